@@ -1,0 +1,160 @@
+/// Everything refl needs from the compiler beyond standard C11 and C++11. Not part of the API.
+#ifndef REFL_DETAIL_COMPILER_H
+#define REFL_DETAIL_COMPILER_H
+
+#include <stdint.h>
+
+#if !defined(__GNUC__) && !defined(__clang__)
+#error "refl needs a compiler with the GNU builtins, such as GCC or Clang"
+#endif
+
+#define REFL_UNUSED __attribute__((unused))
+#define REFL_INLINE static inline __attribute__((always_inline, unused))
+#define REFL_NOINLINE __attribute__((noinline))
+#define REFL_COLD __attribute__((cold, noinline))
+#define REFL_LIKELY(x) __builtin_expect(!!(x), 1)
+#define REFL_UNLIKELY(x) __builtin_expect(!!(x), 0)
+
+/// Has calls checked like printf: parameter `f` is the format and its values start at `a`.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define REFL_PRINTF(f, a) __attribute__((format(gnu_printf, f, a)))
+#else
+#define REFL_PRINTF(f, a) __attribute__((format(printf, f, a)))
+#endif
+
+#ifdef __cplusplus
+#define REFL_THREAD_LOCAL thread_local
+#else
+#define REFL_THREAD_LOCAL _Thread_local
+#endif
+
+/// Atomic access to the plain object that `p` points to, the same in C and C++.
+#define REFL_LOAD_ACQUIRE(p) __atomic_load_n((p), __ATOMIC_ACQUIRE)
+#define REFL_LOAD_RELAXED(p) __atomic_load_n((p), __ATOMIC_RELAXED)
+#define REFL_STORE_RELEASE(p, v) __atomic_store_n((p), (v), __ATOMIC_RELEASE)
+
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define REFL_BIG_ENDIAN 1
+#else
+#define REFL_BIG_ENDIAN 0
+#endif
+
+/// Hides the value of an integer variable from the optimizer, at no cost. It keeps a select from
+/// becoming a branch, and a multiplication by a constant from becoming a chain of shifts.
+#ifdef __clang_analyzer__
+#define REFL_OPAQUE(variable) ((void)0)
+#else
+#define REFL_OPAQUE(variable) __asm__("" : "+r"(variable))
+#endif
+
+/// An unsigned 128-bit number.
+typedef struct refl_wide {
+    uint64_t low;
+    uint64_t high;
+} refl_wide;
+
+/// The full product of `a` and `b`.
+REFL_INLINE refl_wide refl_multiply_wide(uint64_t a, uint64_t b)
+{
+    refl_wide product;
+#ifdef __SIZEOF_INT128__
+    __extension__ const unsigned __int128 full = (unsigned __int128)a * b;
+    product.low = (uint64_t)full;
+    product.high = (uint64_t)(full >> 64);
+#else
+    const uint64_t low = (a & UINT32_MAX) * (b & UINT32_MAX);
+    const uint64_t middle = (a >> 32) * (b & UINT32_MAX) + (low >> 32);
+    const uint64_t cross = (a & UINT32_MAX) * (b >> 32) + (middle & UINT32_MAX);
+    product.low = (cross << 32) | (low & UINT32_MAX);
+    product.high = (a >> 32) * (b >> 32) + (middle >> 32) + (cross >> 32);
+#endif
+    return product;
+}
+
+/// The number of zero bits above the highest, or below the lowest, set bit. `x` must not be 0.
+REFL_INLINE unsigned refl_leading_zeros32(uint32_t x)
+{
+    return (unsigned)__builtin_clz(x);
+}
+
+REFL_INLINE unsigned refl_leading_zeros64(uint64_t x)
+{
+    return (unsigned)__builtin_clzll(x);
+}
+
+REFL_INLINE unsigned refl_trailing_zeros32(uint32_t x)
+{
+    return (unsigned)__builtin_ctz(x);
+}
+
+REFL_INLINE unsigned refl_trailing_zeros64(uint64_t x)
+{
+    return (unsigned)__builtin_ctzll(x);
+}
+
+/// `x` with its bytes in reverse order.
+REFL_INLINE uint16_t refl_swap16(uint16_t x)
+{
+    return __builtin_bswap16(x);
+}
+
+REFL_INLINE uint32_t refl_swap32(uint32_t x)
+{
+    return __builtin_bswap32(x);
+}
+
+REFL_INLINE uint64_t refl_swap64(uint64_t x)
+{
+    return __builtin_bswap64(x);
+}
+
+/// Loads in native byte order from an address of any alignment.
+REFL_INLINE uint16_t refl_load16(const void *from)
+{
+    uint16_t x;
+    __builtin_memcpy(&x, from, sizeof x);
+    return x;
+}
+
+REFL_INLINE uint32_t refl_load32(const void *from)
+{
+    uint32_t x;
+    __builtin_memcpy(&x, from, sizeof x);
+    return x;
+}
+
+REFL_INLINE uint64_t refl_load64(const void *from)
+{
+    uint64_t x;
+    __builtin_memcpy(&x, from, sizeof x);
+    return x;
+}
+
+/// Stores in native byte order to an address of any alignment.
+REFL_INLINE void refl_store16(void *to, uint16_t x)
+{
+    __builtin_memcpy(to, &x, sizeof x);
+}
+
+REFL_INLINE void refl_store32(void *to, uint32_t x)
+{
+    __builtin_memcpy(to, &x, sizeof x);
+}
+
+REFL_INLINE void refl_store64(void *to, uint64_t x)
+{
+    __builtin_memcpy(to, &x, sizeof x);
+}
+
+/// Loads and stores with the first byte in memory as the lowest, on every target.
+REFL_INLINE uint64_t refl_load64_little(const void *from)
+{
+    return REFL_BIG_ENDIAN ? refl_swap64(refl_load64(from)) : refl_load64(from);
+}
+
+REFL_INLINE void refl_store64_little(void *to, uint64_t x)
+{
+    refl_store64(to, REFL_BIG_ENDIAN ? refl_swap64(x) : x);
+}
+
+#endif
