@@ -1,0 +1,15 @@
+# Passes when the command RUN succeeds, and prints the text of the file EXPECTED if there is one.
+execute_process(COMMAND ${RUN} RESULT_VARIABLE failure OUTPUT_VARIABLE actual)
+if(failure)
+    message("${actual}")
+    message(FATAL_ERROR "The program failed: ${failure}")
+endif()
+
+if(EXISTS "${EXPECTED}")
+    file(READ "${EXPECTED}" expected)
+    if(NOT actual STREQUAL expected)
+        file(WRITE actual.txt "${actual}")
+        execute_process(COMMAND diff -u "${EXPECTED}" actual.txt)
+        message(FATAL_ERROR "${CMAKE_CURRENT_BINARY_DIR}/actual.txt differs from ${EXPECTED}")
+    endif()
+endif()
