@@ -3,26 +3,9 @@
 #ifndef REFL_VALUE_NUMBER_DIGITS_H
 #define REFL_VALUE_NUMBER_DIGITS_H
 
-#include "value/number_tables.h"
+#include "value/number_lanes.h"
 
 #include <stdint.h>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-enum {
-    REFL_MASK_LENGTH = 24
-};
-
-/// REFL_MASK_LENGTH bytes of ones, then as many of zeros.
-extern const uint64_t refl_byte_masks[2 * REFL_MASK_LENGTH / 8];
-
-/// REFL_MASK_LENGTH bytes, of which the first `count` are ones and the rest zeros.
-REFL_INLINE const char *refl_mask_of_first(unsigned count)
-{
-    return (const char *)refl_byte_masks + REFL_MASK_LENGTH - count;
-}
 
 /// The number whose eight digits are the low halves of the bytes of `word`, lowest byte first.
 REFL_INLINE uint64_t refl_gather_digits(uint64_t word)
@@ -60,11 +43,6 @@ REFL_INLINE uint64_t refl_non_digit_bytes(const char *at)
 // right, passing over the one byte that follows the first `whole` of them. It reads 17 bytes.
 #ifdef __SSE2__
 
-REFL_INLINE __m128i refl_load128(const void *from)
-{
-    return _mm_loadu_si128(from);
-}
-
 REFL_INLINE uint32_t refl_non_digits(const char *at)
 {
     // The first sum brings the digits to 0..9, and the second sets the top bit of all else.
@@ -79,7 +57,8 @@ REFL_INLINE uint64_t refl_sixteen_digits(const char *at, unsigned whole, unsigne
                                       _mm_andnot_si128(before, refl_load128(at + 1)));
     const __m128i ones = _mm_and_si128(_mm_sub_epi8(text, _mm_set1_epi8('0')),
                                        refl_load128(refl_mask_of_first(count)));
-    const __m128i twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 * 0x100 + 1)), 8);
+    const __m128i twos =
+        _mm_srli_epi16(_mm_mullo_epi16(ones, refl_load128(refl_lane_factors.join_tens)), 8);
     const __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(0x10000 + 100));
     const __m128i eights =
         _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(0x10000 + 10000));
@@ -91,10 +70,8 @@ REFL_INLINE uint64_t refl_sixteen_digits(const char *at, unsigned whole, unsigne
 
 REFL_INLINE uint32_t refl_non_digits(const char *at)
 {
-    // The product collects the top bit of every byte in the highest byte.
-    const uint64_t collect = UINT64_C(0x0002040810204081);
-    return (uint32_t)((refl_non_digit_bytes(at) * collect) >> 56) |
-           (uint32_t)((refl_non_digit_bytes(at + 8) * collect) >> 56) << 8;
+    return refl_top_bits(refl_non_digit_bytes(at)) | refl_top_bits(refl_non_digit_bytes(at + 8))
+                                                         << 8;
 }
 
 REFL_INLINE uint64_t refl_sixteen_digits(const char *at, unsigned whole, unsigned count)
@@ -116,9 +93,9 @@ REFL_INLINE uint64_t refl_three_more_digits(const char *at, unsigned count)
 {
     const uint64_t kept =
         refl_load64_little(at + 17) & refl_load64_little(refl_mask_of_first(count) + 16);
-    // One product adds 100, 10 and 1 times the digits, spaced 16 bits apart, in bits 32 to 47.
-    const uint64_t spaced = (kept & 0x0f) | (kept & 0x0f00) << 8 | (kept & 0x0f0000) << 16;
-    return ((spaced * ((UINT64_C(100) << 32) + (10 << 16) + 1)) >> 32) & 0xffff;
+    // The product sums 100 and 10 times the first two digits in bits 16 to 25.
+    return ((((kept & 0x0f0f) * (100 * 0x10000 + 10 * 0x100)) >> 16) & 0x3ff) +
+           ((kept >> 16) & 0x0f);
 }
 
 #endif

@@ -32,10 +32,7 @@ REFL_INLINE bool refl_round_quickly(const refl_decimal *number, refl_binary_form
         *bits = sign;
         return true;
     }
-    // Within these powers of ten any digits give a normal number. They are about 0.3 * bias.
-    const int bias = refl_binary_bias(format);
-    const int reach = bias * 3 / 10 - 1;
-    if (REFL_UNLIKELY(number->exponent < -reach || number->exponent > reach - REFL_DECIMAL_DIGITS))
+    if (REFL_UNLIKELY(number->exponent < REFL_POWER_MIN || number->exponent > REFL_POWER_MAX))
         return false;
 
     // The true product is less than 2 above this one.
@@ -50,8 +47,11 @@ REFL_INLINE bool refl_round_quickly(const refl_decimal *number, refl_binary_form
     if (REFL_UNLIKELY(((rounded + 1) & ((UINT64_C(1) << extra) - 2)) == 0))
         return false;
     // The significand's leading bit adds one more to the exponent, as does any carry.
+    const int bias = refl_binary_bias(format);
     const int exponent =
         refl_log2_of_power_of_ten(number->exponent) + bias + 62 + (int)top - (int)zeros;
+    if (REFL_UNLIKELY(exponent < 0 || exponent >= 2 * bias - 1))
+        return false;
     *bits = sign + ((uint64_t)exponent << format.fraction_bits) + (rounded >> extra);
     return true;
 }
@@ -122,8 +122,7 @@ REFL_INLINE const char *refl_read_integer(const char *at, const char *end, uint6
             return NULL;
         magnitude = found;
     }
-    uint64_t flip = 0 - (uint64_t)(*at == '-');
-    REFL_OPAQUE(flip);
+    uint64_t flip = 0 - (uint64_t)refl_is_minus(*at);
     if (REFL_UNLIKELY(magnitude > (above ^ ((above ^ below) & flip))))
         return NULL;
     *out = (magnitude ^ flip) - flip;

@@ -8,8 +8,6 @@ enum {
 /// A number that has reached this has no room for another digit.
 #define DIGITS_FULL UINT64_C(1000000000000000000)
 
-const uint64_t refl_byte_masks[2 * REFL_MASK_LENGTH / 8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
-
 /// A number in the making, whose magnitude is digits * 10^exponent.
 typedef struct tally {
     uint64_t digits;

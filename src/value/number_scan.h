@@ -34,6 +34,15 @@ REFL_INLINE bool refl_is_digit(char c)
     return (unsigned char)(c - '0') < 10;
 }
 
+/// 1 or 0. GCC compiles a comparison to a write of one byte of a register, which on x86 makes the
+/// scan of each number wait for the conversion of the one before, at half the speed.
+REFL_INLINE unsigned refl_is_minus(char c)
+{
+    unsigned difference = ((unsigned char)c ^ (unsigned)'-') - 1;
+    REFL_OPAQUE(difference);
+    return difference >> 31;
+}
+
 REFL_INLINE bool refl_is_exponent_mark(char c)
 {
     return (c | 0x20) == 'e';
@@ -41,17 +50,17 @@ REFL_INLINE bool refl_is_exponent_mark(char c)
 
 /// The start of a number: its sign and the digits before any point.
 typedef struct refl_whole_part {
-    bool negative;
-    unsigned stop;  ///< the offset of the first byte after the digits
-    unsigned count; ///< of digits
-    uint64_t stops; ///< a bit for each offset from `stop` on that ends a run of digits
+    unsigned negative; ///< 1 or 0
+    unsigned stop;     ///< the offset of the first byte after the digits
+    unsigned count;    ///< of digits
+    uint64_t stops;    ///< a bit for each offset from `stop` on that ends a run of digits
 } refl_whole_part;
 
 /// Looks at `width` bytes, 16 or 32, and takes all that follows them for non-digits.
 REFL_INLINE refl_whole_part refl_find_whole_part(const char *at, unsigned width)
 {
     refl_whole_part whole;
-    whole.negative = *at == '-';
+    whole.negative = refl_is_minus(*at);
     whole.stops = refl_non_digits(at) | UINT64_MAX << width;
     if (width > 16)
         whole.stops |= refl_non_digits(at + 16) << 16;
@@ -72,7 +81,7 @@ REFL_INLINE bool refl_whole_part_fits(const char *at, refl_whole_part whole, uns
 /// has 1 to 7 digits. Reads 10 bytes.
 REFL_INLINE const char *refl_scan_short_exponent(const char *at, int32_t *exponent)
 {
-    const int32_t negative = at[1] == '-';
+    const int32_t negative = (int32_t)refl_is_minus(at[1]);
     at += 1 + (negative | (at[1] == '+'));
     const uint64_t stops = refl_non_digit_bytes(at);
     if (REFL_UNLIKELY(stops == 0 || !refl_is_digit(*at)))

@@ -58,26 +58,28 @@ REFL_INLINE int refl_log2_of_power_of_ten(int exponent)
     return (exponent * 217706) >> 16;
 }
 
-/// The gap 2^-shift between neighbouring floating-point numbers, in decimal terms.
+/// How to write the numbers that are 2^-shift apart. Their digits are a block of 8 (floats) or 16
+/// (doubles) and one more. The masks apply to the block's first eight digits, one in each byte.
 typedef struct refl_step {
-    uint64_t size;   ///< 2^-shift * 10^(places - 1), exactly, as a fraction of 2^64
-    unsigned places; ///< the fewest decimal places that are finer than the gap
+    uint64_t size;        ///< 2^-shift * 10^(places - 1), exactly, as a fraction of 2^64
+    uint64_t whole_mask;  ///< the digits before the point
+    uint64_t units_bit;   ///< a bit of the last of those, or else of the first digit
+    uint64_t kept_bit;    ///< the digit after the point, at a byte (floats) or bit (doubles) each
+    uint8_t whole_length; ///< the count of digits before the point, at least 1
+    uint8_t gap;          ///< the count of zeros between the point and the block
+    uint8_t whole_bits;   ///< the count of bits in whole_mask
+    uint8_t places;       ///< the fewest decimal places that are finer than 2^-shift
 } refl_step;
 
+/// These shifts cover 2^-19, just above 1e-6, up to 2^20 for floats and 2^23 for doubles.
 enum {
-    REFL_STEP_MIN = 4,
-    REFL_STEP_MAX = 71
+    REFL_FLOAT_SHIFT_MIN = 4,
+    REFL_FLOAT_SHIFT_MAX = 42,
+    REFL_DOUBLE_SHIFT_MIN = 30,
+    REFL_DOUBLE_SHIFT_MAX = 71,
 };
 
-/// The step for each shift from REFL_STEP_MIN up.
-extern const refl_step refl_steps[REFL_STEP_MAX - REFL_STEP_MIN + 1];
-
-/// The character '0' in every byte of a word.
-#define REFL_EIGHT_ZEROS UINT64_C(0x3030303030303030)
-
-enum {
-    REFL_TEN_TO_8 = 100000000
-};
-#define REFL_TEN_TO_16 UINT64_C(10000000000000000)
+extern const refl_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1];
+extern const refl_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1];
 
 #endif

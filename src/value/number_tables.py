@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import floor
 
 POWERS = range(-342, 324 + 1)
-SHIFTS = range(4, 71 + 1)
+FLOAT_SHIFTS = range(4, 42 + 1)
+DOUBLE_SHIFTS = range(30, 71 + 1)
 
 
 def leading_bits(exponent):
@@ -13,11 +14,16 @@ def leading_bits(exponent):
     return power >> (power.bit_length() - 128)
 
 
-def step(shift):
+def step(shift, width):
     places = len(str(2**shift))
     size = Fraction(10 ** (places - 1) * 2**64, 2**shift)
-    assert size.denominator == 1 and size % 32 == 0 and size < 2**64
-    return int(size), places
+    point = width + 1 - places
+    assert size.denominator == 1 and size % 32 == 0 and size < 2**64 and -5 <= point < 8
+    whole = max(point, 0)
+    units = max(point, 1) - 1
+    kept = (256 if width == 8 else 2) ** whole
+    return (f"{{{int(size):#018x}, {256**whole - 1:#x}, {256**units:#x}, {kept:#x}, "
+            f"{units + 1}, {whole - point}, {8 * whole}, {places}}}")
 
 
 def print_table(declaration, rows):
@@ -36,6 +42,10 @@ print_table(
      for e in POWERS],
 )
 print_table(
-    "refl_step refl_steps[REFL_STEP_MAX - REFL_STEP_MIN + 1]",
-    [("{{{:#018x}, {}}}".format(*step(shift)), f"2^-{shift}") for shift in SHIFTS],
+    "refl_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1]",
+    [(step(shift, 8), f"2^-{shift}") for shift in FLOAT_SHIFTS],
+)
+print_table(
+    "refl_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1]",
+    [(step(shift, 16), f"2^-{shift}") for shift in DOUBLE_SHIFTS],
 )

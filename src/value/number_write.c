@@ -4,6 +4,9 @@
 // none, the nearest whole unit is.
 #include "value/number_write.h"
 
+#include "value/number_tables.h"
+
+#include <stddef.h>
 #include <string.h>
 
 enum {
@@ -43,17 +46,10 @@ REFL_INLINE int larger(int a, int b)
     return a > b ? a : b;
 }
 
-/// The number of zeros that end the nonzero result of refl_spread_digits.
-REFL_INLINE int final_zeros(uint64_t digits)
+/// The position of the highest set bit.
+REFL_INLINE unsigned highest_bit(uint64_t bits)
 {
-    return (int)(refl_leading_zeros64(digits) / 8);
-}
-
-/// The same for sixteen digits.
-REFL_INLINE int final_zeros_of_pair(uint64_t first, uint64_t second)
-{
-    const uint64_t empty = mask_if(second == 0);
-    return final_zeros(second | (first & empty)) + (int)(empty & 8);
+    return 63 ^ refl_leading_zeros64(bits);
 }
 
 /// power * factor / 2^128, made odd when inexact so that comparing it with even numbers is exact.
@@ -111,12 +107,10 @@ REFL_INLINE shortest widen(shortest number, refl_binary_format format)
 REFL_INLINE int put_all_digits(char *out, uint64_t digits)
 {
     const uint32_t upper = (uint32_t)(digits / REFL_TEN_TO_8);
-    const uint64_t first = refl_spread_digits(upper % REFL_TEN_TO_8);
-    const uint64_t second = refl_spread_digits((uint32_t)(digits % REFL_TEN_TO_8));
+    const refl_digits rest = refl_spread_sixteen(upper % REFL_TEN_TO_8, digits % REFL_TEN_TO_8);
     out[0] = (char)('0' + upper / REFL_TEN_TO_8);
-    refl_store64_little(out + 1, first | REFL_EIGHT_ZEROS);
-    refl_store64_little(out + 9, second | REFL_EIGHT_ZEROS);
-    return (first | second) ? DIGITS_MAX - final_zeros_of_pair(first, second) : 1;
+    refl_put_sixteen_digits(out + 1, rest);
+    return 1 + (int)highest_bit(2 * rest.nonzero + 1);
 }
 
 REFL_INLINE char *put_exponent(char *out, int exponent)
@@ -174,69 +168,81 @@ static REFL_NOINLINE char *write_any_float(char *out, uint64_t bits)
     return put_any(out, bits, REFL_BINARY32);
 }
 
-/// A magnitude equal to (10 * tens + last) / 10^places.
+/// A magnitude equal to (10 * block + last) / 10^places.
 typedef struct everyday {
-    uint64_t tens;
+    uint64_t block;
     uint64_t last;
-    int places;
 } everyday;
 
-/// The shortest decimal for significand * 2^-shift. For the shifts in refl_steps one product is
-/// exact, no limit of the rounding interval is a candidate, and powers of two need no special care.
-REFL_INLINE everyday find_everyday(uint64_t significand, unsigned shift)
+/// The shortest decimal for a number that has a refl_step. For these one product is exact, no limit
+/// of the rounding interval is a candidate, and powers of two need no special care.
+REFL_INLINE everyday find_everyday(uint64_t significand, const refl_step *step)
 {
-    const refl_step step = refl_steps[shift - REFL_STEP_MIN];
-    const refl_wide tens = refl_multiply_wide(significand, step.size);
-    const uint64_t highest = tens.low + step.size / 2;
+    const refl_wide tens = refl_multiply_wide(significand, step->size);
+    const uint64_t highest = tens.low + step->size / 2;
     // The last digit has 60 bits of fraction here, and rounds half to even.
     const uint64_t units = (tens.low >> 4) * 10;
     const uint64_t last = (units + ((UINT64_C(1) << 59) - 1) + ((units >> 60) & 1)) >> 60;
-    return (everyday){tens.high + (highest < tens.low), last & ~mask_if(highest < step.size),
-                      (int)step.places};
+    return (everyday){tens.high + (highest < tens.low), last & ~mask_if(highest < step->size)};
 }
 
-/// Lays out a number without a branch. Its `tens` have about `width` digits, 8 or 16, of which
-/// fewer than eight come before the point.
-REFL_INLINE char *put_everyday(char *out, everyday number, int width)
+/// Writes the point and all that comes of the block's `first` eight digits. Returns the place of
+/// the digit that follows the block.
+REFL_INLINE char *put_around_point(char *out, uint64_t first, const refl_step *step)
 {
-    const uint32_t upper = (uint32_t)(width == 8 ? number.tens : number.tens / REFL_TEN_TO_8);
-    const uint64_t first = refl_spread_digits(upper);
-    const int unused = (int)(refl_trailing_zeros64(first) / 8);
-    const int point = width + 1 - number.places;
-    const int skipped = larger(point, 0);
+    const uint64_t whole = first & step->whole_mask;
+    const unsigned unused_bits = refl_trailing_zeros64(whole | step->units_bit) & 56;
+    char *point = out + step->whole_length - unused_bits / 8;
+    char *last = point + step->places;
+    char *fraction = point + 1 + step->gap;
+    const uint64_t fraction_text = (first | REFL_EIGHT_ZEROS) >> step->whole_bits;
 
-    // Below 1 this stores zeros, which also fill the gap between the point and the digits.
-    const uint64_t whole = (first >> (8 * unused)) & mask_if(point > unused);
-    refl_store64_little(out, whole | REFL_EIGHT_ZEROS);
-    out += larger(point - unused, 1);
-    *out = '.';
-    refl_store64_little(out + 1 + (skipped - point), (first | REFL_EIGHT_ZEROS) >> (8 * skipped));
-
-    int zeros = final_zeros(first);
-    if (width == 16) {
-        const uint64_t second = refl_spread_digits((uint32_t)number.tens - upper * REFL_TEN_TO_8);
-        refl_store64_little(out + number.places - 8, second | REFL_EIGHT_ZEROS);
-        zeros = final_zeros_of_pair(first, second);
-    }
-    out[number.places] = (char)('0' + number.last);
-    zeros = (int)((uint64_t)(zeros + 1) & mask_if(number.last == 0));
-    return out + 1 + larger(number.places - zeros, 1);
+    // The zeros that follow the whole digits fill any gap after the point.
+    refl_store64_little(out, (whole >> unused_bits) | REFL_EIGHT_ZEROS);
+    *point = '.';
+    refl_store64_little(fraction, fraction_text);
+    return last;
 }
 
-/// Writes a finite number, the short way if it is from 2^-19 to about a million (floats) or eight
-/// million (doubles).
+REFL_INLINE char *put_everyday_float(char *out, everyday number, const refl_step *step)
+{
+    const uint64_t digits = refl_spread_eight(number.block);
+    const uint64_t kept = highest_bit(digits | step->kept_bit) / 8;
+    char *last = put_around_point(out, digits, step);
+    *last = (char)('0' + number.last);
+    return last + 1 - ((8 - kept) & mask_if(number.last == 0));
+}
+
+REFL_INLINE char *put_everyday_double(char *out, everyday number, const refl_step *step)
+{
+    const refl_digits digits =
+        refl_spread_sixteen(number.block / REFL_TEN_TO_8, number.block % REFL_TEN_TO_8);
+    // Adding 0xffff carries into bit 16 unless the last digit is zero.
+    const uint64_t always = step->kept_bit | ((number.last + 0xffff) & 0x10000);
+    char *last = put_around_point(out, digits.first, step);
+    refl_store64_little(last - 8, digits.second | REFL_EIGHT_ZEROS);
+    *last = (char)('0' + number.last);
+    return last + 1 - 16 + highest_bit(digits.nonzero | always);
+}
+
+/// Writes a finite number, the short way if it has a refl_step.
 REFL_INLINE char *put_binary(char *out, uint64_t bits, refl_binary_format format)
 {
     const bool is_float = format.fraction_bits == REFL_BINARY32.fraction_bits;
-    const unsigned least_shift = is_float ? REFL_STEP_MIN : 30;
-    const unsigned most_shift = format.fraction_bits + 19;
-    const refl_binary value = refl_binary_unpack(bits, format);
-    const unsigned shift = (unsigned)-value.exponent;
+    const size_t least = is_float ? REFL_FLOAT_SHIFT_MIN : REFL_DOUBLE_SHIFT_MIN;
+    const size_t most = is_float ? REFL_FLOAT_SHIFT_MAX : REFL_DOUBLE_SHIFT_MAX;
+    const uint64_t hidden = UINT64_C(1) << format.fraction_bits;
+    const size_t stored = (bits >> format.fraction_bits) & ((1U << format.exponent_bits) - 1);
+    const size_t index = (size_t)refl_binary_bias(format) + format.fraction_bits - least - stored;
 
     out = refl_put_sign(out, bits >> refl_binary_sign(format));
-    if (REFL_UNLIKELY(shift < least_shift || shift > most_shift))
+    if (REFL_UNLIKELY(index > most - least))
         return is_float ? write_any_float(out, bits) : write_any_double(out, bits);
-    return put_everyday(out, find_everyday(value.significand, shift), is_float ? 8 : 16);
+    const refl_step *step = (is_float ? refl_float_steps : refl_double_steps) + index;
+    REFL_OPAQUE(step);
+    const everyday number = find_everyday((bits & (hidden - 1)) | hidden, step);
+    return is_float ? put_everyday_float(out, number, step)
+                    : put_everyday_double(out, number, step);
 }
 
 char *refl_write_double(char *out, double value)

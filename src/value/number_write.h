@@ -3,7 +3,7 @@
 #ifndef REFL_VALUE_NUMBER_WRITE_H
 #define REFL_VALUE_NUMBER_WRITE_H
 
-#include "value/number_tables.h"
+#include "value/number_spread.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -22,29 +22,24 @@ char *refl_write_int(char *out, int64_t value);
 char *refl_write_double(char *out, double value);
 char *refl_write_float(char *out, float value);
 
-/// The eight digits of `value`, which is below 10^8, one in each byte and the first in the lowest.
-REFL_INLINE uint64_t refl_spread_digits(uint32_t value)
-{
-    // Each round splits every lane in two. Adding quotient * (lane size - divisor) moves the
-    // quotient to the upper half and leaves the remainder in the lower.
-    const uint64_t fours = value + (value / 10000) * ((UINT64_C(1) << 32) - 10000);
-    const uint64_t hundreds = ((fours * 10486) >> 20) & UINT64_C(0x0000007f0000007f);
-    const uint64_t twos = fours + hundreds * (0x10000 - 100);
-    const uint64_t tens = ((twos * 103) >> 10) & UINT64_C(0x000f000f000f000f);
-    return refl_swap64(twos + tens * (0x100 - 10));
-}
-
 /// Writes `value`, which is below 10^8, padded with zeros to eight digits.
 REFL_INLINE char *refl_put_eight_digits(char *out, uint32_t value)
 {
-    refl_store64_little(out, refl_spread_digits(value) | REFL_EIGHT_ZEROS);
+    refl_store64_little(out, refl_spread_eight(value) | REFL_EIGHT_ZEROS);
     return out + 8;
+}
+
+REFL_INLINE char *refl_put_sixteen_digits(char *out, refl_digits digits)
+{
+    refl_store64_little(out, digits.first | REFL_EIGHT_ZEROS);
+    refl_store64_little(out + 8, digits.second | REFL_EIGHT_ZEROS);
+    return out + 16;
 }
 
 /// Writes `value`, which is below 10^8.
 REFL_INLINE char *refl_put_few_digits(char *out, uint32_t value)
 {
-    const uint64_t digits = refl_spread_digits(value);
+    const uint64_t digits = refl_spread_eight(value);
     const unsigned zeros = refl_trailing_zeros64(digits | (UINT64_C(1) << 56)) / 8;
     refl_store64_little(out, (digits | REFL_EIGHT_ZEROS) >> (8 * zeros));
     return out + (8 - zeros);
@@ -74,14 +69,12 @@ REFL_INLINE char *refl_put_uint64(char *out, uint64_t value)
     if (value < REFL_TEN_TO_8)
         return refl_put_few_digits(out, (uint32_t)value);
     const uint64_t upper = value / REFL_TEN_TO_8;
-    if (upper < REFL_TEN_TO_8) {
-        out = refl_put_few_digits(out, (uint32_t)upper);
-    } else {
-        const uint64_t top = value / REFL_TEN_TO_16;
-        out = refl_put_few_digits(out, (uint32_t)top);
-        out = refl_put_eight_digits(out, (uint32_t)(upper - top * REFL_TEN_TO_8));
-    }
-    return refl_put_eight_digits(out, (uint32_t)(value - upper * REFL_TEN_TO_8));
+    const uint64_t lower = value % REFL_TEN_TO_8;
+    if (upper < REFL_TEN_TO_8)
+        return refl_put_eight_digits(refl_put_few_digits(out, (uint32_t)upper), (uint32_t)lower);
+    const uint64_t top = value / REFL_TEN_TO_16;
+    out = refl_put_few_digits(out, (uint32_t)top);
+    return refl_put_sixteen_digits(out, refl_spread_sixteen(upper - top * REFL_TEN_TO_8, lower));
 }
 
 REFL_INLINE char *refl_put_int32(char *out, int32_t value)
