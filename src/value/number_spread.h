@@ -17,7 +17,7 @@ typedef struct refl_digits {
 REFL_INLINE uint64_t refl_split_in_fours(uint64_t value)
 {
     const uint64_t upper = (value * 109951163) >> 40;
-    return (value << 32) + upper * (1 - (UINT64_C(10000) << 32));
+    return value * (UINT64_C(1) << 32) + upper * (1 - (UINT64_C(10000) << 32));
 }
 
 // refl_spread_sixteen gives the digits of `upper` and then of `lower`, each below 10^8.

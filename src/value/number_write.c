@@ -232,7 +232,8 @@ REFL_INLINE char *put_binary(char *out, uint64_t bits, refl_binary_format format
     const size_t least = is_float ? REFL_FLOAT_SHIFT_MIN : REFL_DOUBLE_SHIFT_MIN;
     const size_t most = is_float ? REFL_FLOAT_SHIFT_MAX : REFL_DOUBLE_SHIFT_MAX;
     const uint64_t hidden = UINT64_C(1) << format.fraction_bits;
-    const size_t stored = (bits >> format.fraction_bits) & ((1U << format.exponent_bits) - 1);
+    const size_t stored =
+        (size_t)(bits >> format.fraction_bits) & ((1U << format.exponent_bits) - 1);
     const size_t index = (size_t)refl_binary_bias(format) + format.fraction_bits - least - stored;
 
     out = refl_put_sign(out, bits >> refl_binary_sign(format));
