@@ -1,0 +1,14 @@
+# One program: the harness, every file in refl/, and each peer that is installed.
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+# Rows print in link order, so those of rows.c come first.
+file(GLOB harness CONFIGURE_DEPENDS *.c)
+file(GLOB sides CONFIGURE_DEPENDS refl/*.c)
+add_executable(bench ${harness} ${sides})
+target_link_libraries(bench PRIVATE refl::refl m)
+if(TARGET refl-lua)
+    target_link_libraries(bench PRIVATE refl-lua)
+endif()
+
+add_subdirectory(peers)
