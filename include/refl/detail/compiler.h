@@ -32,6 +32,73 @@
 #define REFL_LOAD_ACQUIRE(p) __atomic_load_n((p), __ATOMIC_ACQUIRE)
 #define REFL_LOAD_RELAXED(p) __atomic_load_n((p), __ATOMIC_RELAXED)
 #define REFL_STORE_RELEASE(p, v) __atomic_store_n((p), (v), __ATOMIC_RELEASE)
+#define REFL_STORE_RELAXED(p, v) __atomic_store_n((p), (v), __ATOMIC_RELAXED)
+#define REFL_EXCHANGE(p, v) __atomic_exchange_n((p), (v), __ATOMIC_ACQ_REL)
+#define REFL_ADD(p, v) __atomic_add_fetch((p), (v), __ATOMIC_ACQ_REL)
+/// Stores `v` if `*p` equals `*expected`; otherwise loads `*p` into `*expected` and gives false.
+#define REFL_REPLACE(p, expected, v) \
+    __atomic_compare_exchange_n((p), (expected), (v), 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+
+#ifdef __cplusplus
+#define REFL_BEGIN_DECLARATIONS extern "C" {
+#define REFL_END_DECLARATIONS }
+#define REFL_STATIC_ASSERT static_assert
+#define REFL_ALIGNOF alignof
+#else
+#define REFL_BEGIN_DECLARATIONS
+#define REFL_END_DECLARATIONS
+#define REFL_STATIC_ASSERT _Static_assert
+#define REFL_ALIGNOF _Alignof
+#endif
+
+/// Runs a function before the user's own constructors, so that those can use reflection.
+#define REFL_CONSTRUCTOR __attribute__((constructor(101), cold))
+
+/// Defines an object once in each program or shared library, however many files define it.
+#ifdef _WIN32
+#define REFL_ONE_PER_IMAGE __attribute__((selectany))
+#else
+#define REFL_ONE_PER_IMAGE __attribute__((weak, visibility("hidden")))
+#endif
+
+/// Has the linker keep one copy of identical zero-terminated arrays of 32-bit words, as it does
+/// with strings. Merging by content can never confuse two types. Only x86 is safe: elsewhere GCC
+/// addresses a section's objects from a shared anchor.
+#if defined(__ELF__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
+#define REFL_MERGED __attribute__((section(".rodata.refl,\"aMS\",@progbits,4\n#"), aligned(4)))
+#else
+#define REFL_MERGED
+#endif
+
+/// Brackets generated code that repeats or widens what the user wrote.
+#ifdef __clang__
+#define REFL_BEGIN_GENERATED                                                      \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+        _Pragma("GCC diagnostic ignored \"-Wdouble-promotion\"")
+#else
+#define REFL_BEGIN_GENERATED \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")
+#endif
+#define REFL_END_GENERATED _Pragma("GCC diagnostic pop")
+
+/// Type tests that are constant expressions. Qualifiers at the top level are ignored.
+#define REFL_SAME_TYPE __builtin_types_compatible_p
+#define REFL_CHOOSE __builtin_choose_expr
+#define REFL_DECAYED(x) __typeof__((void)0, (x))
+#ifdef __clang__
+#define REFL_NOT_ARRAY(T) \
+    (REFL_SAME_TYPE(T, REFL_DECAYED(*(T *)0)) | REFL_SAME_TYPE(T, _Atomic REFL_DECAYED(*(T *)0)))
+#else
+#define REFL_NOT_ARRAY(T) REFL_SAME_TYPE(T, REFL_DECAYED(*(T *)0))
+#endif
+
+/// What REFL_CLASS_OF gives for a value. Classes 1 to 4 are the integers.
+#define REFL_CLASS_OF(x) __builtin_classify_type(x)
+enum {
+    REFL_CLASS_POINTER = 5,
+    REFL_CLASS_REAL = 8,
+    REFL_CLASS_COMPLEX = 9
+};
 
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 #define REFL_BIG_ENDIAN 1

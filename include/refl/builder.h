@@ -1,0 +1,3 @@
+#ifndef REFL_BUILDER_H
+#define REFL_BUILDER_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef REFL_CALL_H
+#define REFL_CALL_H
+#endif

@@ -1,0 +1,155 @@
+/// The inline parts of access.h. Not part of the API.
+#ifndef REFL_DETAIL_FAST_ACCESS_H
+#define REFL_DETAIL_FAST_ACCESS_H
+
+#include <refl/access.h>
+
+REFL_BEGIN_DECLARATIONS
+
+REFL_INLINE refl_key refl_key_at(refl_key_form form, const void *pointer)
+{
+    const refl_key key = {form, 0, {pointer}};
+    return key;
+}
+
+REFL_INLINE refl_key refl_key_text(const char *text)
+{
+    return refl_key_at(REFL_BY_TEXT, text);
+}
+
+REFL_INLINE refl_key refl_key_property(const refl_property *property)
+{
+    return refl_key_at(REFL_BY_PROPERTY, property);
+}
+
+REFL_INLINE refl_key refl_key_path(const refl_path *path)
+{
+    return refl_key_at(REFL_BY_PATH, path);
+}
+
+REFL_INLINE refl_key refl_key_index(int64_t index)
+{
+    refl_key key = refl_key_at(REFL_BY_INDEX, NULL);
+    key.index = index;
+    return key;
+}
+
+REFL_INLINE refl_key refl_key_unsigned(uint64_t index)
+{
+    return refl_key_index(index > INT64_MAX ? INT64_MAX : (int64_t)index);
+}
+
+REFL_INLINE refl_key refl_key_same(refl_key key)
+{
+    return key;
+}
+
+REFL_INLINE refl_key refl_steps(const refl_value *steps, size_t count)
+{
+    refl_key key = refl_key_at(REFL_BY_STEPS, steps);
+    key.count = count > REFL_MAX_PATH_STEPS ? REFL_MAX_PATH_STEPS + 1 : (uint32_t)count;
+    return key;
+}
+
+/// The entry of the ref's own type that the key stands for, if it can be had at once.
+REFL_INLINE const refl_property *refl_entry_for(refl_ref ref, refl_key key)
+{
+    if (REFL_UNLIKELY(!ref.ptr))
+        return NULL;
+    if (key.form == REFL_BY_TEXT)
+        return refl_entry_of(ref.type, (const char *)key.pointer);
+    if (key.form == REFL_BY_INDEX)
+        return ref.type && (uint64_t)key.index < ref.type->property_count
+                   ? &ref.type->properties[key.index]
+                   : NULL;
+    const refl_property *entry = (const refl_property *)key.pointer; // a path starts with one
+    return key.form != REFL_BY_STEPS && entry && entry->detail.holder == ref.type ? entry : NULL;
+}
+
+/// These do it all. `entry` is what refl_entry_for gave.
+void *refl_ptr_key(const refl_type *type, refl_ref ref, refl_key key);
+refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
+                         const refl_out *out);
+refl_status refl_set_key(refl_ref ref, refl_key key, const refl_property *entry,
+                         const refl_value *value);
+
+REFL_INLINE void *refl_ptr_inline(const refl_type *type, refl_ref ref, refl_key key)
+{
+    const refl_property *entry = refl_entry_for(ref, key);
+    if (REFL_LIKELY(entry && type && REFL_LOAD_RELAXED(&entry->detail.storage) == type))
+        return (char *)ref.ptr + entry->offset;
+    return refl_ptr_key(type, ref, key);
+}
+
+REFL_INLINE void refl_copy_scalar(unsigned tag, void *to, const void *from)
+{
+    // A bool in a union may hold any byte.
+    if (tag == REFL_TAG_BOOL)
+        *(bool *)to = *(const unsigned char *)from != 0;
+#define REFL_COPY_CASE_(T, its_tag)                     \
+    if (tag == (its_tag) && (its_tag) != REFL_TAG_BOOL) \
+        __builtin_memcpy(to, from, sizeof(T));
+    REFL_NUMBERS_(REFL_COPY_CASE_)
+}
+
+REFL_INLINE refl_status refl_get_inline(refl_ref ref, refl_key key, refl_out out)
+{
+    const refl_property *entry = refl_entry_for(ref, key);
+    const bool is_scalar = out.tag != REFL_TAG_NONE && out.tag <= REFL_TAG_LDOUBLE && out.pointer;
+    if (REFL_LIKELY(is_scalar && entry && REFL_LOAD_RELAXED(&entry->detail.get_tag) == out.tag)) {
+        refl_copy_scalar(out.tag, out.pointer, (const char *)ref.ptr + entry->offset);
+        return REFL_OK;
+    }
+    const refl_out in_memory = out;
+    return refl_get_key(ref, key, entry, &in_memory);
+}
+
+REFL_INLINE refl_status refl_set_inline(refl_ref ref, refl_key key, refl_value value, unsigned tag)
+{
+    const refl_property *entry = refl_entry_for(ref, key);
+    if (REFL_LIKELY(tag != REFL_TAG_NONE && tag != REFL_TAG_LDOUBLE && entry &&
+                    REFL_LOAD_RELAXED(&entry->detail.set_tag) == tag)) {
+        refl_store_fitting(tag, (char *)ref.ptr + entry->offset, &value);
+        return REFL_OK;
+    }
+    const refl_value in_memory = value;
+    return refl_set_key(ref, key, entry, &in_memory);
+}
+
+REFL_END_DECLARATIONS
+
+#ifdef __cplusplus
+
+extern "C++" {
+template <class T> static inline refl_key refl_key_from(const T &key)
+{
+    if constexpr (std::is_same_v<T, refl_key>)
+        return key;
+    else if constexpr (std::is_convertible_v<T, const char *>)
+        return refl_key_text(key);
+    else if constexpr (std::is_convertible_v<T, const refl_property *>)
+        return refl_key_property(key);
+    else if constexpr (std::is_convertible_v<T, const refl_path *>)
+        return refl_key_path(key);
+    else if constexpr (std::is_unsigned_v<T>)
+        return refl_key_unsigned(key);
+    else
+        return refl_key_index(key);
+}
+}
+#define REFL_KEY_OF_(key) refl_key_from(key)
+
+#else
+
+// clang-format off
+#define REFL_KEY_OF_(key)                                                                     \
+    _Generic((key), char *: refl_key_text, const char *: refl_key_text, void *: refl_key_text, \
+        const refl_property *: refl_key_property, refl_property *: refl_key_property,         \
+        const refl_path *: refl_key_path, refl_path *: refl_key_path, refl_key: refl_key_same, \
+        unsigned long: refl_key_unsigned, unsigned long long: refl_key_unsigned,              \
+        default: refl_key_index)(key)
+// clang-format on
+
+#endif
+
+#endif

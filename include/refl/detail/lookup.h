@@ -1,0 +1,96 @@
+/// The inline parts of type.h. Not part of the API.
+#ifndef REFL_DETAIL_LOOKUP_H
+#define REFL_DETAIL_LOOKUP_H
+
+#include <refl/detail/record.h>
+#include <refl/type.h>
+
+REFL_BEGIN_DECLARATIONS
+
+/// What one use of refl_typeof remembers.
+typedef struct refl_site {
+    const refl_type *type;        // set once it can no longer change
+    const refl_type *provisional; // the answer until more types register
+    uint32_t generation;
+} refl_site;
+
+const refl_type *refl_resolve_site(refl_site *site, const refl_file *file, const char *spelling,
+                                   const uint32_t *shape, bool allow_opaque);
+const refl_type *refl_resolve_property(const refl_property *property);
+const char *refl_note_text(const refl_note *notes, refl_note_kind kind, const char *key);
+
+/// The entry for a property's name or for a short path of plain members, such as `position.x`.
+const refl_property *refl_find_entry(const refl_type *type, const char *name);
+
+/// Marks an entry that stands for a path.
+enum {
+    REFL_FLAG_SHORTCUT_ = 1 << 30
+};
+
+REFL_INLINE const refl_property *refl_entry_of(const refl_type *type, const char *name)
+{
+    if (!name || !__builtin_constant_p(__builtin_strlen(name)))
+        return refl_find_entry(type, name);
+    if (REFL_UNLIKELY(!type))
+        return NULL;
+    const refl_name key = refl_name_of(name, __builtin_strlen(name));
+    const refl_index *index = &type->detail.properties;
+    const refl_name *first = index->slots[refl_index_home(index, &key)];
+    if (REFL_LIKELY(refl_name_equal(first, &key)))
+        return (const refl_property *)first;
+    return refl_find_entry(type, name);
+}
+
+REFL_INLINE const refl_property *refl_find_property(const refl_type *type, const char *name)
+{
+    const refl_property *entry = refl_entry_of(type, name);
+    return entry && !(entry->flags & REFL_FLAG_SHORTCUT_) ? entry : NULL;
+}
+
+REFL_INLINE const refl_type *refl_property_type(const refl_property *property)
+{
+    const refl_type *type = property ? REFL_LOAD_ACQUIRE(&property->detail.type) : NULL;
+    return REFL_LIKELY(type) ? type : refl_resolve_property(property);
+}
+
+/// `prepare` defines `refl_shape_`, which only the first use needs.
+#define REFL_CACHED_TYPE_(spelling, allow_opaque, prepare)                                      \
+    __extension__({                                                                             \
+        static refl_site refl_site_;                                                            \
+        const refl_type *refl_type_ = REFL_LOAD_ACQUIRE(&refl_site_.type);                      \
+        if (REFL_UNLIKELY(!refl_type_)) {                                                       \
+            prepare;                                                                            \
+            refl_type_ = refl_resolve_site(&refl_site_, &refl_this_file, spelling, refl_shape_, \
+                                           allow_opaque);                                       \
+        }                                                                                       \
+        refl_type_;                                                                             \
+    })
+
+REFL_END_DECLARATIONS
+
+#ifndef __cplusplus
+
+#define REFL_DEFINE_SHAPE_(T)         \
+    REFL_SHAPE_TYPES_(refl_level_, T) \
+    static const uint32_t refl_shape_[] = {REFL_SHAPE_WORDS_(refl_level_)}
+#define REFL_TYPEOF_(T, allow_opaque) REFL_CACHED_TYPE_(#T, allow_opaque, REFL_DEFINE_SHAPE_(T))
+
+#define REFL_POINTER_TO_(T, pointer)                                         \
+    ((void)sizeof(struct {                                                   \
+         _Static_assert(REFL_SAME_TYPE(__typeof__(*(pointer)), T),           \
+                        "refl_ref_of: the pointer does not point to a " #T); \
+         char unused;                                                        \
+     }),                                                                     \
+     (const void *)(pointer))
+
+#else
+
+#include <refl/detail/shape_cpp.h>
+
+#define REFL_DEFINE_SHAPE_(T) const uint32_t *refl_shape_ = refl_shape_for<T>::words
+#define REFL_TYPEOF_(T, allow_opaque) REFL_CACHED_TYPE_(#T, allow_opaque, REFL_DEFINE_SHAPE_(T))
+#define REFL_POINTER_TO_(T, pointer) static_cast<std::add_const_t<T> *>(pointer)
+
+#endif
+
+#endif

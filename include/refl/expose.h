@@ -1,0 +1,3 @@
+#ifndef REFL_EXPOSE_H
+#define REFL_EXPOSE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef REFL_MODULE_H
+#define REFL_MODULE_H
+#endif

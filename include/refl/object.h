@@ -1,0 +1,3 @@
+#ifndef REFL_OBJECT_H
+#define REFL_OBJECT_H
+#endif

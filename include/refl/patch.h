@@ -1,0 +1,3 @@
+#ifndef REFL_PATCH_H
+#define REFL_PATCH_H
+#endif

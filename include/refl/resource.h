@@ -1,0 +1,3 @@
+#ifndef REFL_RESOURCE_H
+#define REFL_RESOURCE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef REFL_SCHEMA_H
+#define REFL_SCHEMA_H
+#endif

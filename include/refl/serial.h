@@ -1,0 +1,3 @@
+#ifndef REFL_SERIAL_H
+#define REFL_SERIAL_H
+#endif

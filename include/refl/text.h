@@ -1,0 +1,3 @@
+#ifndef REFL_TEXT_H
+#define REFL_TEXT_H
+#endif

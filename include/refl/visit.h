@@ -1,0 +1,3 @@
+#ifndef REFL_VISIT_H
+#define REFL_VISIT_H
+#endif
