@@ -1,0 +1,123 @@
+/// Finding and listing types by name.
+#include "core/declaration.h"
+#include "core/index.h"
+#include "core/lock.h"
+#include "core/record.h"
+#include "core/resolve.h"
+
+#include <string.h>
+
+enum {
+    FIRST_BITS = 6
+};
+
+/// The names that have been found, for searching without the lock. When it fills up, a larger and
+/// empty one takes its place; readers may still be in the old one, so that is never freed.
+static const refl_index no_names = REFL_EMPTY_INDEX;
+static const refl_index *known = &no_names;
+static size_t known_count;
+
+static const refl_entry *entry_with(const refl_name *name)
+{
+    return (const void *)((const char *)name - offsetof(refl_entry, name));
+}
+
+static bool make_room(void)
+{
+    const unsigned bits = 64 - known->shift;
+    if (known != &no_names && known_count < (size_t)1 << (bits - 2))
+        return true;
+    refl_arena arena = {0};
+    refl_index *larger = REFL_ARENA_NEW(&arena, refl_index);
+    const unsigned more = known == &no_names ? FIRST_BITS : bits + 2;
+    const bool made = larger && refl_index_init(larger, &arena, more) == REFL_OK;
+    refl_arena_close(&arena, made);
+    if (made) {
+        known_count = 0;
+        REFL_STORE_RELEASE(&known, larger);
+    }
+    return made;
+}
+
+static void remember(refl_entry *entry, const refl_type *type)
+{
+    if (!make_room())
+        return;
+    const refl_name **slot = refl_index_slot(known, &entry->name);
+    known_count += *slot == &refl_no_name;
+    REFL_STORE_RELEASE(&entry->found, type);
+    REFL_STORE_RELEASE(slot, &entry->name);
+}
+
+REFL_COLD static const refl_type *find_locked(const char *name)
+{
+    if (refl_registry_update() != REFL_OK)
+        return NULL;
+    refl_entry *entry = refl_registry_entry(name, strlen(name));
+    if (!entry)
+        return refl_resolve_spelling(name);
+    if (!entry->groups || entry->groups->rival)
+        return NULL;
+    const refl_type *type = refl_group_type(entry->groups);
+    if (entry->groups->type)
+        remember(entry, type);
+    return type && type->kind != REFL_KIND_OPAQUE ? type : NULL;
+}
+
+const refl_type *refl_find_type(const char *name)
+{
+    if (REFL_UNLIKELY(!name))
+        return NULL;
+    const size_t length = strlen(name);
+    const refl_name *hit = refl_index_find_inline(REFL_LOAD_ACQUIRE(&known), name, length);
+    const refl_type *type = hit ? REFL_LOAD_ACQUIRE(&entry_with(hit)->found) : NULL;
+    if (REFL_LIKELY(type && refl_registry_is_current()))
+        return type;
+    refl_lock();
+    type = find_locked(name);
+    refl_unlock();
+    return type;
+}
+
+static bool is_alias(const refl_group *group)
+{
+    return group->node && refl_record_first(group->node).letter == REFL_HEAD_ALIAS;
+}
+
+size_t refl_list_types(const refl_type *base, const refl_type **types, size_t capacity)
+{
+    size_t count = 0;
+    refl_lock();
+    refl_group *group = refl_registry_update() == REFL_OK ? refl_registry_groups() : NULL;
+    for (; group; group = group->later) {
+        const refl_type *type = is_alias(group) ? NULL : refl_group_type(group);
+        if (!type || (base && (type == base || !refl_is_a(type, base))))
+            continue;
+        if (types && count < capacity)
+            types[count] = type;
+        count++;
+    }
+    refl_unlock();
+    return count;
+}
+
+static refl_status check_group(refl_group *group)
+{
+    const refl_type *type = refl_group_type(group);
+    if (!type)
+        return refl_failure();
+    for (size_t i = type->inherited_count; i < type->property_count; i++)
+        if (!refl_resolve_member(&type->properties[i], REFL_RESOLVE_ALL))
+            return refl_failure();
+    return REFL_OK;
+}
+
+refl_status refl_check_types(void)
+{
+    refl_lock();
+    refl_status status = refl_registry_update();
+    for (refl_group *group = refl_registry_groups(); group && !status; group = group->later)
+        status = check_group(group);
+    refl_unlock();
+    return status;
+}

@@ -1,0 +1,81 @@
+/// Allocation inside the library. A function that returns NULL has recorded the error.
+#ifndef REFL_CORE_MEMORY_H
+#define REFL_CORE_MEMORY_H
+
+#include "core/error.h"
+
+#include <refl/memory.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+#define REFL_BASIC_ALIGN REFL_ALIGNOF(max_align_t)
+
+/// True once the first allocation has settled on malloc and free.
+extern bool refl_uses_malloc;
+
+/// refl_allocate and refl_free for hot paths.
+REFL_INLINE void *refl_allocate_inline(size_t size, size_t align)
+{
+    if (REFL_UNLIKELY(!REFL_LOAD_RELAXED(&refl_uses_malloc) || align > REFL_BASIC_ALIGN ||
+                      size - 1 >= PTRDIFF_MAX))
+        return refl_allocate(size, align);
+    void *block = malloc(size);
+    if (REFL_UNLIKELY(!block))
+        refl_record_no_memory();
+    return block;
+}
+
+REFL_INLINE void refl_free_inline(void *block)
+{
+    if (REFL_LIKELY(REFL_LOAD_RELAXED(&refl_uses_malloc)))
+        free(block);
+    else
+        refl_free(block);
+}
+
+/// Resizes `block`, which may be NULL, from `old_count` to `count` items. On failure, which
+/// includes a size that overflows, the block stays as it was.
+void *refl_reallocate(void *block, size_t old_count, size_t count, size_t size, size_t align);
+
+/// A terminated copy of `length` bytes.
+char *refl_string_copy(const char *text, size_t length);
+
+/// A growing array of items of one size, which may start in the caller's storage.
+typedef struct refl_pile {
+    void *items;
+    size_t count, capacity;
+    bool allocated;
+} refl_pile;
+
+/// An empty pile that uses `array` until it outgrows it. `{0}` is an empty pile too.
+#define REFL_PILE_IN(array) ((refl_pile){array, 0, sizeof(array) / sizeof *(array), false})
+
+bool refl_pile_grow(refl_pile *pile, size_t size);
+
+/// Adds an uninitialised item.
+REFL_INLINE void *refl_pile_push(refl_pile *pile, size_t size)
+{
+    if (REFL_UNLIKELY(pile->count == pile->capacity) && !refl_pile_grow(pile, size))
+        return NULL;
+    return (char *)pile->items + size * pile->count++;
+}
+
+REFL_INLINE void refl_pile_free(refl_pile *pile)
+{
+    if (pile->allocated)
+        refl_free(pile->items);
+}
+
+/// Rounds `size` up to a multiple of `align`, a power of two.
+REFL_INLINE size_t refl_align_up(size_t size, size_t align)
+{
+    return (size + align - 1) & ~(align - 1);
+}
+
+/// Drops const from what the library itself created, or what the caller is known not to change.
+REFL_INLINE void *refl_unconst(const void *pointer)
+{
+    return (void *)(uintptr_t)pointer;
+}
+
+#endif

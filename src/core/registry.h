@@ -1,0 +1,52 @@
+/// The registry: which declarations exist, and which of them are the same type. Except where a
+/// comment says otherwise, its functions need the lock.
+#ifndef REFL_CORE_REGISTRY_H
+#define REFL_CORE_REGISTRY_H
+
+#include "core/descriptor.h"
+#include "core/table.h"
+
+/// All that goes by one name.
+typedef struct refl_entry {
+    refl_keyed link;
+    refl_name name;
+    const refl_type *found; // what refl_find_type gave, if it still holds; read without the lock
+    refl_node *nodes;
+    struct refl_group *groups;
+} refl_entry;
+
+/// One type: the nodes, from any number of files, that declare it.
+typedef struct refl_group {
+    struct refl_group *rival; // another type of the same name
+    struct refl_group *later; // the next type to have registered
+    refl_entry *entry;
+    const refl_node *node; // the first; NULL for a type made at run time
+    const refl_type *type; // NULL until it is built
+    bool building;
+} refl_group;
+
+/// Changes whenever a type registers, after which a name that missed may be found. Never 0.
+/// This and refl_registry_is_current need no lock.
+uint32_t refl_generation(void);
+
+extern refl_node *refl_pending_nodes;
+REFL_INLINE bool refl_registry_is_current(void)
+{
+    return REFL_LOAD_ACQUIRE(&refl_pending_nodes) == NULL;
+}
+
+/// Takes in what has registered since. After a failure the next call carries on.
+refl_status refl_registry_update(void);
+
+refl_entry *refl_registry_entry(const char *name, size_t length);
+
+/// The type of that name that `scope` declares, or NULL.
+refl_group *refl_registry_in_scope(const refl_entry *entry, refl_scope scope);
+
+/// The first type to have registered.
+refl_group *refl_registry_groups(void);
+
+/// Enters a type that was made at run time under its name.
+refl_status refl_registry_adopt(const refl_type *type);
+
+#endif

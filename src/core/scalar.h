@@ -1,0 +1,95 @@
+/// Numbers of any C type: loading them, and storing them only where they keep their value.
+#ifndef REFL_CORE_SCALAR_H
+#define REFL_CORE_SCALAR_H
+
+#include "core/error.h"
+
+#include <refl/type.h>
+
+typedef enum refl_number_kind {
+    REFL_NUMBER_INT,
+    REFL_NUMBER_UINT, ///< only above INT64_MAX
+    REFL_NUMBER_REAL,
+} refl_number_kind;
+
+typedef struct refl_number {
+    refl_number_kind kind;
+    union {
+        int64_t integer;
+        uint64_t natural;
+        double real;
+    };
+} refl_number;
+
+/// A REFL_RANGE. A property's `range` points to the first member.
+typedef struct refl_bounds {
+    refl_range shown;
+    refl_number low, high;
+} refl_bounds;
+
+/// Room for a scalar of any type.
+typedef union refl_scalar {
+    long double widest;
+    uint64_t bits;
+} refl_scalar;
+
+REFL_INLINE refl_number refl_number_of_int(int64_t value)
+{
+    return (refl_number){.kind = REFL_NUMBER_INT, .integer = value};
+}
+
+REFL_INLINE refl_number refl_number_of_uint(uint64_t value)
+{
+    return (refl_number){.kind = value > INT64_MAX ? REFL_NUMBER_UINT : REFL_NUMBER_INT,
+                         .natural = value};
+}
+
+REFL_INLINE refl_number refl_number_of_real(double value)
+{
+    return (refl_number){.kind = REFL_NUMBER_REAL, .real = value};
+}
+
+REFL_INLINE bool refl_tag_is_real(unsigned tag)
+{
+    return tag >= REFL_TAG_FLOAT && tag <= REFL_TAG_LDOUBLE;
+}
+
+REFL_INLINE bool refl_tag_is_integer(unsigned tag)
+{
+    return tag > REFL_TAG_BOOL && tag < REFL_TAG_FLOAT;
+}
+
+REFL_INLINE bool refl_tag_is_signed(unsigned tag)
+{
+    const unsigned signed_tags = (unsigned)((char)-1 < 0) << REFL_TAG_CHAR | 1U << REFL_TAG_SCHAR |
+                                 1U << REFL_TAG_SHORT | 1U << REFL_TAG_INT | 1U << REFL_TAG_LONG |
+                                 1U << REFL_TAG_LLONG;
+    return signed_tags >> tag & 1;
+}
+
+/// The scalar with that tag at `from`, which need not be aligned. A long double is rounded.
+refl_number refl_number_load(unsigned tag, const void *from);
+
+/// Stores `number` as the scalar with that tag, if it keeps its value there; only floating-point
+/// types round. `_try` records no error, and neither writes anything unless it succeeds.
+bool refl_number_try_store(unsigned tag, void *to, refl_number number);
+refl_status refl_number_store(unsigned tag, void *to, refl_number number);
+
+/// refl_number_store for a number that a double may not hold.
+refl_status refl_long_double_store(unsigned tag, void *to, long double value);
+
+/// Exact for whole numbers of up to 64 bits, and otherwise rounded to a double.
+refl_number refl_number_of_long_double(long double value);
+
+bool refl_in_range(const refl_range *range, unsigned tag, const void *scalar);
+
+/// Fails with REFL_ERROR_RANGE unless the scalar is in `range`, which may be NULL.
+refl_status refl_check_range(const refl_range *range, unsigned tag, const void *scalar);
+
+/// A number as messages show it.
+typedef struct refl_number_label {
+    char text[32];
+} refl_number_label;
+REFL_COLD refl_number_label refl_label_number(refl_number number);
+
+#endif
