@@ -1,7 +1,4 @@
 # Builds and runs program/ outside the checkout, in each way that a user can get refl.
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/include/refl/refl.h")
-    return()
-endif()
 if(CMAKE_CROSSCOMPILING OR NOT REFL_INSTALL OR NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()

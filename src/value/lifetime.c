@@ -1,0 +1,214 @@
+/// The public functions that make, copy and free instances.
+#include "value/init.h"
+#include "value/reach.h"
+#include "value/storage.h"
+#include "value/transaction.h"
+
+#include <refl/lifetime.h>
+#include <string.h>
+
+static refl_status named(refl_status status, const refl_type *type)
+{
+    return status == REFL_OK ? REFL_OK : refl_error_of(type->name);
+}
+
+refl_ref refl_real(refl_ref ref)
+{
+    if (ref.type && ref.ptr)
+        ref.type = refl_real_type(ref.type, ref.ptr);
+    return ref;
+}
+
+refl_status refl_init(refl_ref ref)
+{
+    REFL_TRY(refl_check_ref(ref));
+    REFL_TRY(refl_check_creatable(ref.type));
+    return named(refl_init_all(ref.type, ref.ptr, 1), ref.type);
+}
+
+static refl_status check_not_object(const refl_type *type)
+{
+    return type->flags & REFL_FLAG_IDENTITY
+               ? refl_fail(REFL_ERROR_TYPE, "%s is an object, which only refl_destroy ends",
+                           type->name)
+               : REFL_OK;
+}
+
+refl_status refl_fini(refl_ref ref)
+{
+    REFL_TRY(refl_check_ref(ref));
+    REFL_TRY(check_not_object(ref.type));
+    return named(refl_release_instance(refl_real_type(ref.type, ref.ptr), ref.ptr), ref.type);
+}
+
+REFL_NOINLINE static refl_ref new_in_general(const refl_type *type)
+{
+    if (!type) {
+        refl_record_bad_ref((refl_ref){0});
+        return (refl_ref){0};
+    }
+    void *instance = refl_allocate_instance(type);
+    if (instance && named(refl_init_all(type, instance, 1), type) != REFL_OK) {
+        refl_free(instance);
+        instance = NULL;
+    }
+    return (refl_ref){type, instance};
+}
+
+refl_ref refl_new(const refl_type *type)
+{
+    const refl_plan *plan = type ? refl_plan_ready(type) : NULL;
+    if (REFL_UNLIKELY(!plan || plan->generation != 0 || !plan->creatable || plan->finishes))
+        return new_in_general(type);
+    void *instance = refl_allocate_inline(type->size, type->align);
+    if (REFL_LIKELY(instance))
+        instance = plan->image ? memcpy(instance, plan->image, type->size)
+                               : memset(instance, 0, type->size);
+    return (refl_ref){type, instance};
+}
+
+refl_ref refl_clone(refl_ref source)
+{
+    if (refl_check_ref(source) != REFL_OK)
+        return (refl_ref){source.type, NULL};
+    const refl_type *type = refl_real_type(source.type, source.ptr);
+    void *instance = refl_allocate_instance(type);
+    if (instance && named(refl_construct_copy(type, instance, source.ptr), type) != REFL_OK) {
+        refl_free(instance);
+        instance = NULL;
+    }
+    return (refl_ref){type, instance};
+}
+
+refl_status refl_delete(refl_ref ref)
+{
+    if (!ref.ptr)
+        return REFL_OK;
+    const refl_plan *plan = ref.type ? refl_plan_ready(ref.type) : NULL;
+    if (REFL_LIKELY(plan && plan->flat && plan->creatable))
+        refl_release_flat(plan, ref.ptr);
+    else
+        REFL_TRY(refl_fini(ref));
+    refl_free_inline(ref.ptr);
+    return REFL_OK;
+}
+
+/// The copy of a flat type needs no transaction: once its strings exist, nothing can fail.
+static refl_status copy_flat(const refl_plan *plan, refl_ref to, const char *from)
+{
+    char *texts[REFL_FLAT_STRINGS];
+    const size_t count = (size_t)(plan->end - plan->strings);
+    for (size_t i = 0; i < count; i++) {
+        const char *text = refl_load_pointer(from + plan->strings[i].offset);
+        texts[i] = text ? refl_string_copy(text, strlen(text)) : NULL;
+        if (REFL_UNLIKELY(text && !texts[i])) {
+            while (i-- > 0)
+                refl_free(texts[i]);
+            return refl_error_of(to.type->name);
+        }
+    }
+    refl_release_flat(plan, to.ptr);
+    if (plan->whole)
+        memcpy(to.ptr, from, to.type->size);
+    else
+        refl_move_members(to.type, to.ptr, from, REFL_EXTENT_MEMBERS);
+    for (size_t i = 0; i < count; i++)
+        refl_store_pointer((char *)to.ptr + plan->strings[i].offset, texts[i]);
+    return REFL_OK;
+}
+
+/// Replaces the two types with the real ones, which must be the same.
+static refl_status check_pair(refl_ref *a, refl_ref *b)
+{
+    REFL_TRY(refl_check_ref(*a));
+    REFL_TRY(refl_check_ref(*b));
+    *a = refl_real(*a);
+    *b = refl_real(*b);
+    if (a->type != b->type)
+        return refl_fail(REFL_ERROR_TYPE, "the types differ: %s and %s", a->type->name,
+                         b->type->name);
+    return refl_is_counted(a->type) ? refl_check_resizable(a->type) : REFL_OK;
+}
+
+/// What `from` refers to in the part of `to` that is about to go must not dangle in the copy.
+static refl_status copy_over(refl_ref to, refl_ref from)
+{
+    refl_pile doomed = {0};
+    refl_status status = REFL_OK;
+    if (refl_may_refer(to.type, to.type))
+        status = refl_doom(&doomed, to.type, to.ptr, 1);
+    if (status == REFL_OK && (status = refl_replace(to, from.ptr)) == REFL_OK)
+        refl_retarget(to, &doomed);
+    refl_pile_free(&doomed);
+    return status;
+}
+
+REFL_NOINLINE static refl_status copy_in_general(refl_ref to, refl_ref from)
+{
+    REFL_TRY(check_pair(&to, &from));
+    if (to.ptr == from.ptr)
+        return REFL_OK;
+    REFL_TRY(named(copy_over(to, from), to.type));
+    refl_notify_changed(to, NULL);
+    return REFL_OK;
+}
+
+refl_status refl_copy(refl_ref to, refl_ref from)
+{
+    const bool plain = to.type && to.type == from.type && to.ptr && from.ptr && to.ptr != from.ptr;
+    const refl_plan *plan = plain ? refl_plan_ready(to.type) : NULL;
+    return REFL_LIKELY(plan && plan->flat) ? copy_flat(plan, to, from.ptr)
+                                           : copy_in_general(to, from);
+}
+
+static refl_status refuse_inside(void *address, void *start, size_t size)
+{
+    return (uintptr_t)address - (uintptr_t)start < size
+               ? refl_fail(REFL_ERROR_ARGUMENT, "a value cannot be moved into itself")
+               : REFL_OK;
+}
+
+static refl_status check_movable(refl_ref to, refl_ref from)
+{
+    if (to.type->flags & (REFL_FLAG_IDENTITY | REFL_FLAG_FLEXIBLE) || refl_is_counted(to.type))
+        return refl_fail(REFL_ERROR_TYPE, "%s cannot be moved", to.type->name);
+    const refl_tracer tracer = {.block = refuse_inside, .context = to.ptr};
+    return refl_trace(from.type, from.ptr, 1, &tracer);
+}
+
+refl_status refl_move(refl_ref to, refl_ref from)
+{
+    REFL_TRY(check_pair(&to, &from));
+    if (to.ptr == from.ptr)
+        return REFL_OK;
+    REFL_TRY(check_movable(to, from));
+    // `from` may be a part of `to`, so it is taken out before `to` is finalised.
+    refl_scratch scratch;
+    void *taken = refl_scratch_open(&scratch, to.type);
+    if (taken) {
+        memcpy(taken, from.ptr, to.type->size);
+        memset(from.ptr, 0, to.type->size);
+        refl_release_instance(to.type, to.ptr);
+        memcpy(to.ptr, taken, to.type->size);
+        refl_follow_move(to.type, to.ptr, from.ptr);
+    }
+    refl_scratch_close(&scratch);
+    return taken ? REFL_OK : REFL_ERROR_MEMORY;
+}
+
+refl_status refl_swap(refl_ref a, refl_ref b)
+{
+    REFL_TRY(check_pair(&a, &b));
+    if (a.ptr == b.ptr)
+        return REFL_OK;
+    REFL_TRY(check_movable(a, b));
+    REFL_TRY(check_movable(b, a));
+    for (char *left = a.ptr, *right = b.ptr; left < (char *)a.ptr + a.type->size; left++, right++) {
+        const char byte = *left;
+        *left = *right;
+        *right = byte;
+    }
+    refl_follow_move(a.type, a.ptr, b.ptr);
+    refl_follow_move(b.type, b.ptr, a.ptr);
+    return REFL_OK;
+}

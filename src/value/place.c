@@ -1,0 +1,253 @@
+#include "value/place.h"
+
+#include "core/bits.h"
+#include "core/index.h"
+#include "value/reach.h"
+#include "value/storage.h"
+#include "value/transaction.h"
+
+bool refl_walk_watches(const refl_walk *walk, const refl_type *type)
+{
+    return refl_may_refer(walk->root.type, type);
+}
+
+refl_status refl_walk_doom(refl_walk *walk, const refl_type *type, void *instances, size_t count)
+{
+    const refl_plan *plan = refl_plan_of(type);
+    if (!plan)
+        return refl_failure();
+    if (!plan->owns || plan->flat || !refl_walk_watches(walk, type))
+        return REFL_OK;
+    return refl_doom(&walk->relocations, type, instances, count);
+}
+
+refl_status refl_check_addressable(const refl_place *place)
+{
+    if (!place->temporary)
+        return REFL_OK;
+    return refl_fail(REFL_ERROR_TYPE, "it has no address, being a bit-field or behind a getter; "
+                                      "use refl_get and refl_set");
+}
+
+refl_status refl_step_index(const refl_value *step, size_t length, size_t *index)
+{
+    if (step->kind != REFL_VALUE_INT && step->kind != REFL_VALUE_UINT)
+        return refl_fail(REFL_ERROR_TYPE, "an element needs an index, not %s",
+                         step->kind == REFL_VALUE_STRING ? "a name"
+                                                         : refl_value_kind_name(step->kind));
+    if (step->natural >= length)
+        return refl_fail(REFL_ERROR_INDEX, "the index is out of range: the length is %zu", length);
+    *index = (size_t)step->natural;
+    return REFL_OK;
+}
+
+REFL_COLD static refl_status fail_not_live(const refl_property *property, const void *owner)
+{
+    const refl_property *tag = property->detail.member->tag;
+    const refl_number value = refl_property_number(tag, owner);
+    const refl_constant *constant =
+        refl_find_constant_by_value(refl_property_type(tag), value.integer);
+    return refl_fail(REFL_ERROR_STATE, "this member of the union is not live: %s is %s", tag->name,
+                     constant ? constant->name : refl_label_number(value).text);
+}
+
+/// The bytes of an untagged union may be anything, so no pointer in them can be trusted.
+static refl_status check_untagged(const refl_type *type)
+{
+    const refl_plan *plan = refl_plan_of(type);
+    if (!plan)
+        return refl_failure();
+    if (plan->owns || plan->refers)
+        return refl_fail(REFL_ERROR_DECLARATION,
+                         "it shares its bytes with another property; give each a REFL_WHEN");
+    return REFL_OK;
+}
+
+static refl_status enter_member(refl_walk *walk, refl_place place, const refl_property *property)
+{
+    void *owner = place.ptr;
+    const uint32_t flags = property->flags;
+    const bool checked = !walk->addresses || !refl_steps_done(&walk->steps);
+    if (!(place.type = refl_property_type(property)))
+        return refl_failure();
+    if (property->detail.member->tag && !refl_tag_selects(property, owner))
+        return fail_not_live(property, owner);
+    if ((flags & REFL_FLAG_OVERLAPS) && checked)
+        REFL_TRY(check_untagged(place.type));
+    if (flags & REFL_FLAG_READONLY)
+        place.read_only = flags & REFL_FLAG_COUNT ? "a count is read-only; resize its array instead"
+                                                  : "it is read-only";
+    place.ptr = (char *)owner + property->offset;
+    place.property = property;
+    place.is_member = true;
+    if (flags & REFL_FLAG_ACCESSOR)
+        return refl_walk_accessor(walk, place, owner);
+    if ((flags & REFL_FLAG_BITS) || (walk->writes && (flags & REFL_FLAG_TAG)) ||
+        ((flags & REFL_FLAG_ATOMIC) && checked && refl_is_scalar(place.type)))
+        return refl_walk_scalar(walk, place, owner);
+    return refl_walk_on(walk, place);
+}
+
+/// Lets references follow what the visit moved, before any of the user's code can see them.
+static void settle_references(refl_walk *walk)
+{
+    refl_retarget(walk->root, &walk->relocations);
+    walk->relocations.count = 0;
+}
+
+void refl_walk_notify(refl_walk *walk, refl_ref changed, const char *property)
+{
+    settle_references(walk);
+    refl_notify_changed(changed, property);
+}
+
+static refl_status step_into_struct(refl_walk *walk, refl_place place, const refl_value *step)
+{
+    const refl_type *type = place.type;
+    const refl_property *property = NULL;
+    if (step->kind == REFL_VALUE_STRING) {
+        property = refl_index_find_inline(&type->detail.properties, step->string.text,
+                                          step->string.length);
+        if (!property || (property->flags & REFL_FLAG_SHORTCUT_))
+            return refl_walk_dynamic(walk, place, step) ? refl_error_in_path_step(step, type->kind)
+                                                        : REFL_OK;
+    } else if (step->kind == REFL_VALUE_INT && step->natural < type->property_count) {
+        property = &type->properties[step->integer];
+    } else {
+        refl_fail(REFL_ERROR_INDEX, "the index is out of range: %s has %zu properties", type->name,
+                  type->property_count);
+        return refl_error_in_path_step(step, type->kind);
+    }
+    if (enter_member(walk, place, property) != REFL_OK)
+        return refl_error_in_name(property->name);
+    if (walk->writes && !walk->left_owner) {
+        if (property->detail.member->present)
+            ((bool *)place.ptr)[property->detail.member->present->number] = true;
+        if (!place.temporary && refl_hook_of(type, REFL_HOOK_CHANGED))
+            refl_walk_notify(walk, (refl_ref){type, place.ptr}, property->name);
+    }
+    return REFL_OK;
+}
+
+static refl_status step_into_sequence(refl_walk *walk, refl_place place, const refl_value *step)
+{
+    const refl_type *type = place.type;
+    const refl_plan *plan = refl_plan_of(type);
+    size_t index = 0;
+    if (!plan)
+        return refl_failure();
+    if (plan->steps->op == REFL_OP_OPAQUE)
+        return refl_fail_step(plan->steps);
+    if (plan->element->size == 0 && plan->element->kind == REFL_KIND_OPAQUE)
+        return refl_fail_opaque(plan->element);
+    REFL_TRY(refl_step_index(step, refl_storage_length(type, place.ptr), &index));
+    if (type->flags & REFL_FLAG_CONST)
+        place.read_only = "it is const";
+    place.ptr = refl_storage_at(type, plan, place.ptr, index);
+    place.type = plan->element;
+    return refl_walk_on(walk, place);
+}
+
+static refl_status take_step(refl_walk *walk, refl_place place)
+{
+    refl_value step;
+    if (++walk->depth > REFL_MAX_PATH_STEPS)
+        return refl_fail(REFL_ERROR_LIMIT, "the path is longer than %d steps", REFL_MAX_PATH_STEPS);
+    REFL_TRY(refl_steps_take(&walk->steps, &step));
+    const refl_kind kind = place.type->kind;
+    place.is_member = place.borrows = false;
+    if (kind == REFL_KIND_STRUCT)
+        return step_into_struct(walk, place, &step);
+    refl_status status = REFL_OK;
+    if (refl_is_sequence(place.type))
+        status = step_into_sequence(walk, place, &step);
+    else if (kind == REFL_KIND_MAP)
+        status = refl_walk_entry(walk, place, &step);
+    else if (kind == REFL_KIND_OPAQUE)
+        return refl_fail_opaque(place.type);
+    else
+        status = refl_fail(REFL_ERROR_TYPE, "%s has no members or elements", place.type->name);
+    return status == REFL_OK ? REFL_OK : refl_error_in_path_step(&step, kind);
+}
+
+/// Goes on to what a pointer or a value holds.
+static refl_status open_up(refl_walk *walk, refl_place place)
+{
+    const refl_value *value = place.ptr;
+    const bool is_value = place.type->kind == REFL_KIND_VALUE;
+    const bool owned = is_value ? value->owned : (place.type->flags & REFL_FLAG_OWNED) != 0;
+    const bool is_const = is_value ? value->read_only : (place.type->flags & REFL_FLAG_CONST) != 0;
+    if (is_value && value->kind < REFL_VALUE_LIST)
+        return refl_fail(REFL_ERROR_TYPE, "it holds %s, which has no members or elements",
+                         refl_value_kind_name(value->kind));
+    const refl_ref held =
+        is_value ? value->ref
+                 : (refl_ref){refl_recipe_of(place.type)->element, refl_load_pointer(place.ptr)};
+    if (!held.ptr || !held.type)
+        return refl_fail(REFL_ERROR_STATE, "it is NULL");
+    if (++walk->pointers > REFL_MAX_PATH_STEPS)
+        return refl_fail(REFL_ERROR_LIMIT, "the path leads through more than %d pointers",
+                         REFL_MAX_PATH_STEPS);
+    if (!owned) // what a reference leads to has rules of its own
+        place = (refl_place){.property = is_value ? value->property : place.property};
+    place.type = held.type;
+    place.ptr = held.ptr;
+    place.is_member = false;
+    if (is_const)
+        place.read_only = "it is const";
+    REFL_TRY(refl_walk_on(walk, place));
+    walk->left_owner |= !owned;
+    return REFL_OK;
+}
+
+static refl_status check_last_step(refl_walk *walk, bool *arrived)
+{
+    refl_steps_left *steps = &walk->steps;
+    const char *const at = steps->at;
+    const refl_value *const next = steps->next;
+    refl_value step;
+    if (refl_steps_done(steps))
+        return refl_fail(REFL_ERROR_ARGUMENT, "the path must end in an index or a key");
+    REFL_TRY(refl_steps_take(steps, &step));
+    *arrived = refl_steps_done(steps);
+    steps->at = at;
+    steps->next = next;
+    return REFL_OK;
+}
+
+refl_status refl_walk_on(refl_walk *walk, refl_place place)
+{
+    bool arrived = refl_steps_done(&walk->steps);
+    if (walk->stops_short)
+        REFL_TRY(check_last_step(walk, &arrived));
+    const refl_kind kind = place.type->kind;
+    if ((kind == REFL_KIND_POINTER || kind == REFL_KIND_VALUE) && (!arrived || walk->opens))
+        return open_up(walk, place);
+    if (kind == REFL_KIND_STRUCT)
+        place.type = refl_real_type(place.type, place.ptr);
+    if (!arrived)
+        return take_step(walk, place);
+    if (walk->writes && place.read_only)
+        return refl_fail(REFL_ERROR_READONLY, "%s", place.read_only);
+    return walk->visit(walk, &place);
+}
+
+refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key)
+{
+    walk->root = (refl_ref){root.type, root.ptr};
+    refl_status status = refl_steps_open(&walk->steps, key, root.type);
+    if (status == REFL_OK)
+        status = refl_walk_on(walk, root);
+    if (status == REFL_OK && walk->relocations.count > 0)
+        settle_references(walk);
+    refl_pile_free(&walk->relocations);
+    refl_steps_close(&walk->steps);
+    return status;
+}
+
+refl_status refl_walk_run(refl_walk *walk, refl_ref root, refl_key key)
+{
+    REFL_TRY(refl_check_ref(root));
+    const refl_place place = {.type = refl_real_type(root.type, root.ptr), .ptr = root.ptr};
+    return refl_walk_from(walk, place, key) == REFL_OK ? REFL_OK : refl_error_of(place.type->name);
+}

@@ -1,0 +1,90 @@
+/// The one way to a member that all checked access takes.
+///
+/// A walk follows a key from a root and calls `visit` with the place at its end. That place is
+/// always plain memory: for a bit-field, a getter, a tag, an atomic or a new key of a map, it is a
+/// temporary, which the walk writes back if the visit succeeds.
+#ifndef REFL_VALUE_PLACE_H
+#define REFL_VALUE_PLACE_H
+
+#include "value/reference.h"
+#include "value/steps.h"
+
+typedef struct refl_place {
+    const refl_type *type;
+    void *ptr;
+    const refl_property *property; // the nearest on the way, whose range holds here; may be NULL
+    const char *read_only;         // why it cannot be written, or NULL
+    bool is_member;                // it is `property` itself
+    bool temporary;                // its address must not be kept
+    bool borrows;                  // a string that is not owned may take the address it is given
+} refl_place;
+
+REFL_INLINE const refl_range *refl_place_range(const refl_place *place)
+{
+    return place->property ? place->property->range : NULL;
+}
+
+typedef struct refl_walk refl_walk;
+typedef refl_status refl_visit_place(refl_walk *walk, const refl_place *place);
+
+struct refl_walk {
+    // The caller sets these and leaves the rest zero.
+    refl_visit_place *visit;
+    void *context;
+    bool writes;      // refuse what is read-only, write temporaries back, and notify
+    bool adds_keys;   // a map gains a key that it lacks
+    bool opens;       // go on through a final pointer or value to what it holds
+    bool addresses;   // the visit wants only the address, and reads nothing
+    bool stops_short; // leave the last step for the visit to take
+
+    refl_ref root;
+    refl_steps_left steps;
+    unsigned depth, pointers; // how many steps and pointers lie behind
+    bool left_owner; // the write went through a reference, so it did not change what led there
+    refl_pile relocations; // what the visit moved or freed, for references in the root to follow
+};
+
+/// Runs a walk. On failure the error has the whole path, and the root's type as its subject.
+refl_status refl_walk_run(refl_walk *walk, refl_ref root, refl_key key);
+
+/// The same from any place, with no subject in the error.
+refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key);
+
+/// Tells an instance that it has changed, once references have followed what the walk moved.
+void refl_walk_notify(refl_walk *walk, refl_ref changed, const char *property);
+
+/// Goes on from `place`. For the functions that stand in for a member.
+refl_status refl_walk_on(refl_walk *walk, refl_place place);
+
+/// Whether references in the root may lead into instances of `type`, and so need relocations.
+bool refl_walk_watches(const refl_walk *walk, const refl_type *type);
+
+/// Before a visit frees what `count` instances own: makes references to that NULL afterwards.
+refl_status refl_walk_doom(refl_walk *walk, const refl_type *type, void *instances, size_t count);
+
+/// Walk on through a temporary. `place` has the member's type and flags.
+refl_status refl_walk_scalar(refl_walk *walk, refl_place place, void *owner);
+refl_status refl_walk_accessor(refl_walk *walk, refl_place place, void *owner);
+refl_status refl_walk_dynamic(refl_walk *walk, refl_place owner, const refl_value *name);
+refl_status refl_walk_entry(refl_walk *walk, refl_place map, const refl_value *key);
+
+/// A step as a map's key: see refl_map_item. Close it whether or not opening it succeeds.
+typedef struct refl_map_key {
+    const void *bytes;
+    size_t size;
+    char *allocated;
+    union {
+        refl_scalar number;
+        char text[64];
+    };
+} refl_map_key;
+refl_status refl_map_key_open(refl_map_key *key, const refl_type *key_type, const refl_value *step);
+void refl_map_key_close(refl_map_key *key);
+
+/// A step as an index below `length`.
+refl_status refl_step_index(const refl_value *step, size_t length, size_t *index);
+
+/// Fails unless the place has an address that outlasts the walk.
+refl_status refl_check_addressable(const refl_place *place);
+
+#endif
