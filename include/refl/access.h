@@ -63,8 +63,7 @@ refl_ref refl_at_key(refl_ref ref, refl_key key);
 /// Writes a member, converting `value`, which is anything that refl_value_of takes, if that keeps
 /// its value. Ranges and read-only flags hold, and a key that a map lacks is added. Strings,
 /// structs and containers are copied; only a reference keeps the address that it is given.
-#define refl_set(ref, key, value) \
-    refl_set_inline(ref, REFL_KEY_OF_(key), refl_value_of(value), REFL_TAG_OF_VALUE_(value))
+#define refl_set(ref, key, value) REFL_SET_(ref, REFL_KEY_OF_(key), value)
 
 /// Makes `*value` refer to the member in place, so that refl_value_set writes to it as refl_set
 /// would. Fails unless the member is in memory. The value owns nothing.

@@ -45,7 +45,8 @@
 /// Declares the first member as the base: its properties become this type's first ones.
 #define REFL_BASE(type, name)                                                                     \
     ) (REFL_CHECK_, , , offsetof(refl_self, name) == 0, "refl: REFL_BASE must be the first member") \
-    (REFL_NOTE_, , , REFL_RECORD_ "B") (REFL_MEMBER_, REFL_UNIQUE_, type, name, "_" #name,
+    (REFL_NOTE_, , , REFL_RECORD_ "B") \
+    (REFL_SECOND_(REFL_BASE_IS_##type, REFL_MEMBER_, ), REFL_UNIQUE_, type, name, "_" #name,
 
 /// REFL_ACCESSOR(type, name, getter, setter, attributes...); declares a property without storage.
 ///

@@ -7,11 +7,9 @@
 
 #include <string.h>
 
-const refl_property *refl_find_entry(const refl_type *type, const char *name)
+const refl_property *refl_find_entry(const refl_type *type, const char *name, size_t length)
 {
-    if (REFL_UNLIKELY(!type || !name))
-        return NULL;
-    return refl_index_find_inline(&type->detail.properties, name, strlen(name));
+    return refl_index_find(&type->detail.properties, name, length);
 }
 
 const refl_note *refl_note_find(const refl_note *notes, refl_note_kind kind)

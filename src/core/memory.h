@@ -66,6 +66,25 @@ REFL_INLINE void refl_pile_free(refl_pile *pile)
         refl_free(pile->items);
 }
 
+/// memcpy without the call, which costs more than the copy of a typical struct.
+REFL_INLINE void refl_copy_bytes(void *to, const void *from, size_t size)
+{
+    char *target = to;
+    const char *source = from;
+    if (size > 256 || size < 8) {
+        __builtin_memcpy(target, source, size);
+    } else if (size >= 16) {
+        for (size_t at = 0; at + 16 < size; at += 16) {
+            __builtin_memcpy(target + at, source + at, 16);
+            REFL_OPAQUE(at); // or the compiler makes the loop a call again
+        }
+        __builtin_memcpy(target + size - 16, source + size - 16, 16);
+    } else {
+        refl_store64(target, refl_load64(source));
+        refl_store64(target + size - 8, refl_load64(source + size - 8));
+    }
+}
+
 /// Rounds `size` up to a multiple of `align`, a power of two.
 REFL_INLINE size_t refl_align_up(size_t size, size_t align)
 {

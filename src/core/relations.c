@@ -26,7 +26,7 @@ static refl_status link_tag(const refl_type *type, refl_property *all, refl_prop
     const refl_note *when = refl_note_find(property->notes, REFL_NOTE_WHEN);
     if (!when)
         return REFL_OK;
-    const refl_property *tag = refl_find_property(type, when->text);
+    const refl_property *tag = refl_find_entry(type, when->text, strlen(when->text));
     if (!tag || tag->owner != type || tag == property)
         return refl_fail(REFL_ERROR_DECLARATION,
                          "its tag %s must be another property that %s declares", when->text,

@@ -1,6 +1,7 @@
 /// refl_get, refl_set and their kin, where the inline paths do not serve.
+#include "core/builtin.h"
 #include "value/assign.h"
-#include "value/transaction.h"
+#include "value/composite.h"
 
 /// The entry in the ref's own type for a property that was found in one of its bases.
 static const refl_property *own_entry(refl_ref ref, refl_key key, const refl_property *entry)
@@ -23,18 +24,24 @@ static bool lives_in_place(const refl_place *place, const refl_out *out)
            (type->kind == REFL_KIND_VALUE && ((const refl_value *)place->ptr)->owned);
 }
 
+typedef struct getting {
+    refl_deliverer *deliver;
+    const refl_out *out;
+} getting;
+
 static refl_status visit_get(refl_walk *walk, const refl_place *place)
 {
-    const refl_out *out = walk->context;
+    const getting *get = walk->context;
+    const refl_out *out = get->out;
     if (place->temporary && lives_in_place(place, out))
         return refl_fail(REFL_ERROR_TYPE, "what a getter or hook returns here cannot be borrowed; "
                                           "get it into a refl_value");
     const refl_value value = refl_value_instance((refl_ref){place->type, place->ptr});
-    return refl_deliver(&value, out);
+    return get->deliver(&value, out);
 }
 
-refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
-                         const refl_out *out)
+refl_status refl_get_by(refl_deliverer *deliver, refl_ref ref, refl_key key,
+                        const refl_property *entry, const refl_out *out)
 {
     entry = own_entry(ref, key, entry);
     const unsigned tag = entry ? REFL_LOAD_RELAXED(&entry->detail.get_tag) : 0;
@@ -43,14 +50,21 @@ refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
         refl_number_try_store(out->tag, out->pointer,
                               refl_number_load(tag, (char *)ref.ptr + entry->offset)))
         return REFL_OK;
-    return refl_walk_run(&(refl_walk){.visit = visit_get, .context = refl_unconst(out)}, ref, key);
+    return refl_walk_run(&(refl_walk){.visit = visit_get, .context = &(getting){deliver, out}}, ref,
+                         key);
+}
+
+refl_status refl_get_simple(refl_ref ref, refl_key key, const refl_property *entry,
+                            const refl_out *out)
+{
+    return refl_get_by(refl_deliver_simple, ref, key, entry, out);
 }
 
 static refl_status visit_set(refl_walk *walk, const refl_place *place)
 {
-    if (place->type->kind >= REFL_KIND_ARRAY)
-        REFL_TRY(refl_walk_doom(walk, place->type, place->ptr, 1));
-    REFL_TRY(refl_assign(place, walk->context));
+    if (place->type->kind >= REFL_KIND_ARRAY && refl_linked_composites)
+        REFL_TRY(refl_linked_composites->doom(walk, place->type, place->ptr, 1));
+    REFL_TRY(refl_convert(place, walk->context));
     if (!place->temporary && refl_hook_of(place->type, REFL_HOOK_CHANGED))
         refl_walk_notify(walk, (refl_ref){place->type, place->ptr}, NULL);
     return REFL_OK;
@@ -74,14 +88,23 @@ static refl_walk setting(const refl_value *value)
         .visit = visit_set, .context = refl_unconst(value), .writes = true, .adds_keys = true};
 }
 
-refl_status refl_set_key(refl_ref ref, refl_key key, const refl_property *entry,
-                         const refl_value *value)
+refl_status refl_set_by(refl_ref ref, refl_key key, const refl_property *entry,
+                        const refl_value *value)
 {
     entry = own_entry(ref, key, entry);
     if (entry && try_plain_set(entry, ref.ptr, value))
         return REFL_OK;
     refl_walk walk = setting(value);
     return refl_walk_run(&walk, ref, key);
+}
+
+refl_status refl_set_simple(refl_ref ref, refl_key key, const refl_property *entry, unsigned tag,
+                            const void *given)
+{
+    const refl_ref typed = refl_ref_from(refl_builtin(tag), given);
+    const refl_value value =
+        tag == REFL_TAG_LDOUBLE ? refl_value_instance(typed) : refl_value_view(typed);
+    return refl_set_by(ref, key, entry, &value);
 }
 
 refl_status refl_set_within(const refl_place *place, const refl_value *step,

@@ -8,9 +8,25 @@ enum {
     REFL_MAX_DEPTH = 512
 }; ///< for the traversals that recurse
 
+enum {
+    REFL_MAX_WRAPPINGS = 64
+}; ///< pointers and values around a value, which may form a circle
+
 /// Converts `value` into the place, all or nothing, if that keeps the value and the place's range.
 /// Whether the place may be written is the caller's business. The value may lie inside the place.
 refl_status refl_assign(const refl_place *place, const refl_value *value);
+
+/// refl_assign for callers that pass only numbers and strings, and so need not link the rest.
+refl_status refl_convert(const refl_place *place, const refl_value *value);
+
+/// Whether a pointer of that type may lead to the value's instance.
+bool refl_can_point_to(const refl_type *pointer, const refl_value *value);
+
+/// Replaces `*to` with `*from`, with a copy of its text if it is a string.
+refl_status refl_value_store(refl_value *to, const refl_value *from);
+
+/// Replaces `*to`, finalising it only afterwards, as its replacement may have been made from it.
+void refl_value_replace(refl_value *to, refl_value with);
 
 /// The parts of refl_assign: for a struct, an array or a container, and for a refl_value.
 refl_status refl_assign_compound(const refl_place *place, const refl_value *value);
@@ -28,6 +44,18 @@ refl_status refl_value_box(refl_value *value, refl_ref instance);
 /// refl_set for the one step from `place`, with no subject in the error.
 refl_status refl_set_within(const refl_place *place, const refl_value *step,
                             const refl_value *value);
+
+/// Where a read delivers what it finds.
+typedef refl_status refl_deliverer(const refl_value *value, const refl_out *out);
+
+/// refl_get and refl_set, but for the inline paths.
+refl_status refl_get_by(refl_deliverer *deliver, refl_ref ref, refl_key key,
+                        const refl_property *entry, const refl_out *out);
+refl_status refl_set_by(refl_ref ref, refl_key key, const refl_property *entry,
+                        const refl_value *value);
+
+/// refl_deliver for a number or a string.
+refl_status refl_deliver_simple(const refl_value *value, const refl_out *out);
 
 /// Converts the value into one of the outputs that refl_get takes.
 refl_status refl_deliver(const refl_value *value, const refl_out *out);

@@ -75,7 +75,9 @@ refl_status refl_check_ranges(const refl_type *type, const void *instance, const
 static bool names_a_tag(const refl_type *type, const refl_value *step)
 {
     const refl_property *property =
-        step->kind == REFL_VALUE_STRING ? refl_find_property(type, step->string.text) : NULL;
+        step->kind == REFL_VALUE_STRING
+            ? refl_find_entry(type, step->string.text, step->string.length)
+            : NULL;
     return property && (property->flags & REFL_FLAG_TAG);
 }
 

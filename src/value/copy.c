@@ -138,9 +138,6 @@ static refl_status copy_step(refl_transaction *t, const refl_step *step, char *t
 {
     const refl_type *type = step->type;
     switch (step->op) {
-    case REFL_OP_BITS:
-        *to = (char)((*to & ~step->mask) | (*from & step->mask));
-        return REFL_OK;
     case REFL_OP_STRING: {
         const char *text = refl_load_pointer(from);
         return text ? copy_string(t, to, text, strlen(text)) : REFL_OK;
@@ -164,7 +161,7 @@ static refl_status copy_step(refl_transaction *t, const refl_step *step, char *t
     case REFL_OP_ON_FINI:
         return REFL_OK;
     default:
-        memcpy(to, from, step->size);
+        refl_copy_plain(step, to, from);
         return REFL_OK;
     }
 }

@@ -166,11 +166,30 @@ static bool steps_equal(comparison *c, const refl_step *step, const char *a, con
     }
 }
 
+REFL_INLINE refl_two_words load_two(const void *from)
+{
+    refl_two_words words;
+    memcpy(&words, from, sizeof words);
+    return words;
+}
+
+REFL_INLINE uint64_t masked_difference(const refl_plan *plan, size_t size, const char *a,
+                                       const char *b)
+{
+    if (size < 16)
+        return (refl_masked_word(plan, a, 0) ^ refl_masked_word(plan, b, 0)) |
+               (refl_masked_word(plan, a, size - 8) ^ refl_masked_word(plan, b, size - 8));
+    const size_t last = size - 16;
+    refl_two_words different =
+        (load_two(a + last) ^ load_two(b + last)) & load_two(plan->mask + last);
+    for (size_t at = 0; at < last; at += 16)
+        different |= (load_two(a + at) ^ load_two(b + at)) & load_two(plan->mask + at);
+    return different[0] | different[1];
+}
+
 REFL_INLINE bool masked_equal(const refl_plan *plan, size_t size, const char *a, const char *b)
 {
-    uint64_t different = refl_masked_word(plan, a, size - 8) ^ refl_masked_word(plan, b, size - 8);
-    for (size_t at = 0; at + 8 < size; at += 8)
-        different |= (refl_load64(a + at) ^ refl_load64(b + at)) & refl_load64(plan->mask + at);
+    uint64_t different = masked_difference(plan, size, a, b);
     for (const refl_step *step = plan->strings; !different && step < plan->end; step++)
         different = !strings_equal(refl_load_pointer(a + step->offset),
                                    refl_load_pointer(b + step->offset));

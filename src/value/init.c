@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    ALWAYS_IMAGED = 256
+}; // up to this size, copying zeros beats a call of memset
+
 /// Whether a default of this type is more than bytes to copy.
 static bool default_takes_work(const refl_property *property, const refl_type *type,
                                const refl_plan *plan)
@@ -91,15 +95,14 @@ REFL_COLD refl_status refl_plan_defaults(refl_plan *plan, refl_arena *arena, con
     memset(image, 0, type->size);
     refl_status status = type->kind == REFL_KIND_STRUCT ? plan_struct(plan, arena, type, image)
                                                         : plan_array(plan, type, image);
-    const bool all_zero = image[0] == 0 && memcmp(image, image + 1, type->size - 1) == 0;
+    const bool all_zero = type->size > ALWAYS_IMAGED && image[0] == 0 &&
+                          memcmp(image, image + 1, type->size - 1) == 0;
     if (status == REFL_OK && !all_zero &&
         !(plan->image = refl_arena_copy(arena, image, type->size)))
         status = REFL_ERROR_MEMORY;
     refl_free(image);
     return status;
 }
-
-static refl_status finish(const refl_type *type, char *instances, size_t count);
 
 static refl_status finish_property(const refl_property *property, char *owner)
 {
@@ -109,7 +112,7 @@ static refl_status finish_property(const refl_property *property, char *owner)
     if (!type)
         return refl_failure();
     if (!member->fallback)
-        return finish(type, at, 1);
+        return refl_finish_instances(type, at, 1);
     if (property->flags & REFL_FLAG_ACCESSOR)
         return member->setter
                    ? refl_hook_call(member->setter, owner, refl_unconst(member->fallback))
@@ -139,13 +142,13 @@ static refl_status finish_struct(const refl_type *type, const refl_plan *plan, c
     return REFL_OK;
 }
 
-static refl_status finish(const refl_type *type, char *instances, size_t count)
+refl_status refl_finish_instances(const refl_type *type, char *instances, size_t count)
 {
     const refl_plan *plan = refl_plan_of(type);
     if (!plan)
         return refl_failure();
     if (type->kind == REFL_KIND_ARRAY)
-        return finish(plan->element, instances, count * type->length);
+        return refl_finish_instances(plan->element, instances, count * type->length);
     for (size_t i = 0; plan->finishes && i < count; i++)
         REFL_TRY(finish_struct(type, plan, instances + i * type->size));
     return REFL_OK;
@@ -160,7 +163,8 @@ refl_status refl_init_all(const refl_type *type, void *instances, size_t count)
         return refl_failure();
     for (size_t i = 0; plan->image && i < count; i++)
         memcpy((char *)instances + i * type->size, plan->image, type->size);
-    const refl_status status = plan->finishes ? finish(type, instances, count) : REFL_OK;
+    const refl_status status =
+        plan->finishes ? refl_finish_instances(type, instances, count) : REFL_OK;
     if (status != REFL_OK) {
         refl_release_all(type, instances, count, REFL_EXTENT_INSTANCE);
         memset(instances, 0, type->size * count);

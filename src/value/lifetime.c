@@ -61,9 +61,10 @@ refl_ref refl_new(const refl_type *type)
     if (REFL_UNLIKELY(!plan || plan->generation != 0 || !plan->creatable || plan->finishes))
         return new_in_general(type);
     void *instance = refl_allocate_inline(type->size, type->align);
-    if (REFL_LIKELY(instance))
-        instance = plan->image ? memcpy(instance, plan->image, type->size)
-                               : memset(instance, 0, type->size);
+    if (REFL_LIKELY(instance && plan->image))
+        refl_copy_bytes(instance, plan->image, type->size);
+    else if (instance)
+        memset(instance, 0, type->size);
     return (refl_ref){type, instance};
 }
 
@@ -109,9 +110,9 @@ static refl_status copy_flat(const refl_plan *plan, refl_ref to, const char *fro
     }
     refl_release_flat(plan, to.ptr);
     if (plan->whole)
-        memcpy(to.ptr, from, to.type->size);
-    else
-        refl_move_members(to.type, to.ptr, from, REFL_EXTENT_MEMBERS);
+        refl_copy_bytes(to.ptr, from, to.type->size);
+    for (const refl_step *step = plan->steps; !plan->whole && step < plan->strings; step++)
+        refl_copy_plain(step, (char *)to.ptr + step->offset, from + step->offset);
     for (size_t i = 0; i < count; i++)
         refl_store_pointer((char *)to.ptr + plan->strings[i].offset, texts[i]);
     return REFL_OK;

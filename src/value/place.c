@@ -2,24 +2,9 @@
 
 #include "core/bits.h"
 #include "core/index.h"
-#include "value/reach.h"
+#include "value/composite.h"
 #include "value/storage.h"
 #include "value/transaction.h"
-
-bool refl_walk_watches(const refl_walk *walk, const refl_type *type)
-{
-    return refl_may_refer(walk->root.type, type);
-}
-
-refl_status refl_walk_doom(refl_walk *walk, const refl_type *type, void *instances, size_t count)
-{
-    const refl_plan *plan = refl_plan_of(type);
-    if (!plan)
-        return refl_failure();
-    if (!plan->owns || plan->flat || !refl_walk_watches(walk, type))
-        return REFL_OK;
-    return refl_doom(&walk->relocations, type, instances, count);
-}
 
 refl_status refl_check_addressable(const refl_place *place)
 {
@@ -51,13 +36,22 @@ REFL_COLD static refl_status fail_not_live(const refl_property *property, const 
                      constant ? constant->name : refl_label_number(value).text);
 }
 
+static bool holds_pointers(const refl_type *type)
+{
+    while (type && type->kind == REFL_KIND_ARRAY)
+        type = refl_recipe_of(type)->element;
+    if (!type || type->kind == REFL_KIND_STRING || type->kind > REFL_KIND_STRUCT)
+        return true;
+    for (size_t i = 0; i < type->property_count; i++)
+        if (holds_pointers(refl_property_type(&type->properties[i])))
+            return true;
+    return false;
+}
+
 /// The bytes of an untagged union may be anything, so no pointer in them can be trusted.
 static refl_status check_untagged(const refl_type *type)
 {
-    const refl_plan *plan = refl_plan_of(type);
-    if (!plan)
-        return refl_failure();
-    if (plan->owns || plan->refers)
+    if (holds_pointers(type))
         return refl_fail(REFL_ERROR_DECLARATION,
                          "it shares its bytes with another property; give each a REFL_WHEN");
     return REFL_OK;
@@ -81,7 +75,7 @@ static refl_status enter_member(refl_walk *walk, refl_place place, const refl_pr
     place.property = property;
     place.is_member = true;
     if (flags & REFL_FLAG_ACCESSOR)
-        return refl_walk_accessor(walk, place, owner);
+        return refl_linked_composites->walk_accessor(walk, place, owner);
     if ((flags & REFL_FLAG_BITS) || (walk->writes && (flags & REFL_FLAG_TAG)) ||
         ((flags & REFL_FLAG_ATOMIC) && checked && refl_is_scalar(place.type)))
         return refl_walk_scalar(walk, place, owner);
@@ -91,14 +85,35 @@ static refl_status enter_member(refl_walk *walk, refl_place place, const refl_pr
 /// Lets references follow what the visit moved, before any of the user's code can see them.
 static void settle_references(refl_walk *walk)
 {
-    refl_retarget(walk->root, &walk->relocations);
+    if (walk->relocations.count > 0)
+        refl_linked_composites->retarget(walk->root, &walk->relocations);
     walk->relocations.count = 0;
+}
+
+void refl_notify_changed(refl_ref ref, const char *property)
+{
+    for (const refl_type *type = ref.type; type && refl_hook_of(type, REFL_HOOK_CHANGED);
+         type = type->base) {
+        const refl_hook *hook = refl_note_hook(type->notes, REFL_HOOK_CHANGED);
+        if (hook)
+            hook->dispatch(hook->which, ref.ptr, refl_unconst(property));
+    }
 }
 
 void refl_walk_notify(refl_walk *walk, refl_ref changed, const char *property)
 {
     settle_references(walk);
     refl_notify_changed(changed, property);
+}
+
+static refl_status step_into_dynamic(refl_walk *walk, refl_place place, const refl_value *name)
+{
+    const refl_type *type = place.type;
+    const refl_status status =
+        refl_hook_of(type, REFL_HOOK_DYNAMIC_GET) || refl_hook_of(type, REFL_HOOK_DYNAMIC_SET)
+            ? refl_linked_composites->walk_dynamic(walk, place, name)
+            : refl_fail_no_property(type, name->string.text, name->string.length);
+    return status == REFL_OK ? REFL_OK : refl_error_in_path_step(name, type->kind);
 }
 
 static refl_status step_into_struct(refl_walk *walk, refl_place place, const refl_value *step)
@@ -109,8 +124,7 @@ static refl_status step_into_struct(refl_walk *walk, refl_place place, const ref
         property = refl_index_find_inline(&type->detail.properties, step->string.text,
                                           step->string.length);
         if (!property || (property->flags & REFL_FLAG_SHORTCUT_))
-            return refl_walk_dynamic(walk, place, step) ? refl_error_in_path_step(step, type->kind)
-                                                        : REFL_OK;
+            return step_into_dynamic(walk, place, step);
     } else if (step->kind == REFL_VALUE_INT && step->natural < type->property_count) {
         property = &type->properties[step->integer];
     } else {
@@ -132,19 +146,19 @@ static refl_status step_into_struct(refl_walk *walk, refl_place place, const ref
 static refl_status step_into_sequence(refl_walk *walk, refl_place place, const refl_value *step)
 {
     const refl_type *type = place.type;
-    const refl_plan *plan = refl_plan_of(type);
+    const refl_type *element = refl_element_type(type);
     size_t index = 0;
-    if (!plan)
+    if (!element)
         return refl_failure();
-    if (plan->steps->op == REFL_OP_OPAQUE)
-        return refl_fail_step(plan->steps);
-    if (plan->element->size == 0 && plan->element->kind == REFL_KIND_OPAQUE)
-        return refl_fail_opaque(plan->element);
+    if (type->kind == REFL_KIND_ARRAY && type->length == 0)
+        return refl_fail_lengthless();
+    if (element->size == 0 && element->kind == REFL_KIND_OPAQUE)
+        return refl_fail_opaque(element);
     REFL_TRY(refl_step_index(step, refl_storage_length(type, place.ptr), &index));
     if (type->flags & REFL_FLAG_CONST)
         place.read_only = "it is const";
-    place.ptr = refl_storage_at(type, plan, place.ptr, index);
-    place.type = plan->element;
+    place.ptr = refl_element_at(type, element->size, place.ptr, index);
+    place.type = element;
     return refl_walk_on(walk, place);
 }
 
@@ -162,7 +176,7 @@ static refl_status take_step(refl_walk *walk, refl_place place)
     if (refl_is_sequence(place.type))
         status = step_into_sequence(walk, place, &step);
     else if (kind == REFL_KIND_MAP)
-        status = refl_walk_entry(walk, place, &step);
+        status = refl_linked_composites->walk_entry(walk, place, &step);
     else if (kind == REFL_KIND_OPAQUE)
         return refl_fail_opaque(place.type);
     else
@@ -238,7 +252,7 @@ refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key)
     refl_status status = refl_steps_open(&walk->steps, key, root.type);
     if (status == REFL_OK)
         status = refl_walk_on(walk, root);
-    if (status == REFL_OK && walk->relocations.count > 0)
+    if (status == REFL_OK)
         settle_references(walk);
     refl_pile_free(&walk->relocations);
     refl_steps_close(&walk->steps);

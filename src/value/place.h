@@ -68,6 +68,11 @@ refl_status refl_walk_accessor(refl_walk *walk, refl_place place, void *owner);
 refl_status refl_walk_dynamic(refl_walk *walk, refl_place owner, const refl_value *name);
 refl_status refl_walk_entry(refl_walk *walk, refl_place map, const refl_value *key);
 
+/// Store a scalar of the property's type into the instance at `owner`. The first only stores it.
+refl_status refl_store_scalar(const refl_property *property, char *owner, refl_scalar *value);
+refl_status refl_switch_tag(refl_walk *walk, const refl_property *tag, char *owner,
+                            refl_scalar *value);
+
 /// A step as a map's key: see refl_map_item. Close it whether or not opening it succeeds.
 typedef struct refl_map_key {
     const void *bytes;

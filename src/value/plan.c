@@ -204,11 +204,21 @@ static refl_step *append(refl_step *to, const refl_pile *steps)
     return to;
 }
 
+/// Whether reading all of an instance touches only reflected members and gaps so short that they
+/// hold no lock or pointer which another thread may be using.
+static bool is_nearly_covered(const refl_plan *plan, size_t size)
+{
+    size_t covered = 0;
+    for (const refl_step *step = plan->steps; step < plan->end; step++) {
+        if (step->op == REFL_OP_CHARS)
+            return false;
+        covered += step->size;
+    }
+    return plan->whole || covered + sizeof(uint64_t) > size;
+}
+
 static refl_status make_mask(refl_plan *plan, refl_arena *arena, size_t size)
 {
-    for (const refl_step *step = plan->steps; step < plan->strings; step++)
-        if (step->op == REFL_OP_CHARS)
-            return REFL_OK;
     uint8_t *mask = refl_arena_array(arena, size, 1);
     for (const refl_step *step = plan->steps; mask && step < plan->strings; step++)
         for (size_t i = 0; i < step->size; i++)
@@ -236,7 +246,8 @@ static refl_status settle(planner *p, refl_arena *arena)
                  !refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
     plan->dense = count == 1 && plan->steps->op == REFL_OP_BYTES &&
                   plan->steps->size == type->size && !plan->has_init_hooks;
-    if (plan->flat && plan->whole && type->size >= 8 && type->size <= MASKED_MAX)
+    if (plan->flat && type->size >= 8 && type->size <= MASKED_MAX &&
+        is_nearly_covered(plan, type->size))
         REFL_TRY(make_mask(plan, arena, type->size));
     return refl_plan_defaults(plan, arena, type);
 }
@@ -294,6 +305,6 @@ refl_status refl_fail_step(const refl_step *step)
     if (step->type->kind == REFL_KIND_OPAQUE)
         refl_fail_opaque(step->type);
     else
-        refl_fail(REFL_ERROR_DECLARATION, "the flexible array has no length; add REFL_COUNT");
+        refl_fail_lengthless();
     return refl_error_in_member(step);
 }

@@ -56,8 +56,8 @@ typedef struct refl_plan {
     bool creatable;
     const refl_step *steps, *end;
     const refl_step *strings;       // of a flat type: its first step that is not plain data
-    const void *image;              // the defaults that are plain data; NULL if all zero
-    const uint8_t *mask;            // of a small, whole and flat type: its bits of plain data
+    const void *image;              // the defaults that are plain data; NULL if large and all zero
+    const uint8_t *mask;            // of a small, flat type: its bits of plain data
     const refl_type *element, *key; // of an array, pointer or container
     const refl_property *const *to_finish; // NULL-terminated; the properties `image` cannot set
 } refl_plan;
@@ -81,6 +81,20 @@ REFL_INLINE const refl_plan *refl_plan_of(const refl_type *type)
 REFL_INLINE const refl_step *refl_guard_last(const refl_step *step, const char *base)
 {
     return refl_tag_selects(step->property, base + step->offset) ? step : step + step->size;
+}
+
+/// Copies the plain data of a step.
+REFL_INLINE void refl_copy_plain(const refl_step *step, char *to, const char *from)
+{
+    if (REFL_UNLIKELY(step->op == REFL_OP_BITS))
+        *to = (char)((*to & ~step->mask) | (*from & step->mask));
+    else
+        refl_copy_bytes(to, from, step->size);
+}
+
+REFL_INLINE refl_status refl_fail_lengthless(void)
+{
+    return refl_fail(REFL_ERROR_DECLARATION, "the flexible array has no length; add REFL_COUNT");
 }
 
 /// Fails for an opaque step, naming the member and the fix.

@@ -1,153 +1,26 @@
-/// Members that a walk reaches through a temporary.
-#include "core/bits.h"
+/// Members that a walk reaches through a temporary: getters, dynamic properties and new keys.
 #include "core/builtin.h"
 #include "value/assign.h"
 #include "value/init.h"
+#include "value/reach.h"
 #include "value/storage.h"
 #include "value/transaction.h"
 
 #include <string.h>
 
-#define WITH_ATOMIC(size, operation) \
-    do {                             \
-        if ((size) == 1)             \
-            operation(uint8_t);      \
-        else if ((size) == 2)        \
-            operation(uint16_t);     \
-        else if ((size) == 4)        \
-            operation(uint32_t);     \
-        else                         \
-            operation(uintptr_t);    \
-    } while (0)
-
-static bool is_lock_free(const refl_property *property)
+bool refl_walk_watches(const refl_walk *walk, const refl_type *type)
 {
-    return (property->flags & REFL_FLAG_ATOMIC) && property->size <= sizeof(uintptr_t);
+    return refl_may_refer(walk->root.type, type);
 }
 
-static void load_scalar(const refl_place *place, const void *owner, refl_scalar *value)
+refl_status refl_walk_doom(refl_walk *walk, const refl_type *type, void *instances, size_t count)
 {
-    const refl_property *property = place->property;
-#define LOAD(T) memcpy(value, &(T){REFL_LOAD_ACQUIRE((const T *)place->ptr)}, sizeof(T))
-    if (property->flags & REFL_FLAG_BITS)
-        refl_number_try_store(place->type->detail.tag, value,
-                              refl_property_number(property, owner));
-    else if (is_lock_free(property))
-        WITH_ATOMIC(property->size, LOAD);
-    else
-        memcpy(value, place->ptr, property->size);
-}
-
-static refl_status store_scalar(const refl_property *property, char *owner, refl_scalar *value)
-{
-    void *at = owner + property->offset;
-#define STORE(T) REFL_STORE_RELEASE((T *)at, *(T *)memcpy(&(T){0}, value, sizeof(T)))
-    if (property->flags & REFL_FLAG_BITS)
-        return refl_bits_store(property, owner,
-                               refl_number_load(property->detail.member->shape.tag, value));
-    if (is_lock_free(property))
-        WITH_ATOMIC(property->size, STORE);
-    else
-        memcpy(at, value, property->size);
-    return REFL_OK;
-}
-
-/// The type of `property` if `tag` governs it, and it is live in `owner` but not in `other`.
-static const refl_type *live_only_in(const refl_property *property, const refl_property *tag,
-                                     const void *owner, const void *other)
-{
-    const refl_property *its_tag = property->detail.member->tag;
-    if (!its_tag || its_tag->detail.member != tag->detail.member ||
-        (property->flags & REFL_FLAG_ACCESSOR) || !refl_tag_selects(property, owner) ||
-        refl_tag_selects(property, other))
-        return NULL;
-    return refl_property_type(property);
-}
-
-static void move_property(const refl_property *property, const refl_type *type, char *to,
-                          const char *from)
-{
-    if (property->flags & REFL_FLAG_BITS) {
-        refl_bits_store(property, to, refl_property_number(property, from));
-        return;
-    }
-    memcpy(to + property->offset, from + property->offset, property->size);
-    if (refl_is_counted(type))
-        refl_move_members(type, to + property->offset, from + property->offset,
-                          REFL_EXTENT_MEMBERS);
-}
-
-/// Gives `fresh` the members that its tag makes live, and notes what is about to be freed.
-static refl_status prepare_switch(refl_walk *walk, const refl_property *tag, char *owner,
-                                  char *fresh)
-{
-    const refl_type *holder = tag->owner;
-    for (size_t i = 0; i < holder->property_count; i++) {
-        const refl_property *property = &holder->properties[i];
-        const refl_type *dying = live_only_in(property, tag, owner, fresh);
-        if (dying && refl_walk_watches(walk, dying)) {
-            REFL_TRY(refl_relocation_add(&walk->relocations, owner + property->offset,
-                                         property->size, NULL));
-            REFL_TRY(refl_walk_doom(walk, dying, owner + property->offset, 1));
-        }
-        if (live_only_in(property, tag, fresh, owner))
-            REFL_TRY(refl_init_property(property, fresh));
-    }
-    return REFL_OK;
-}
-
-/// Finalises the members that are live only in `owner`.
-static void end_members(const refl_property *tag, char *owner, const char *other)
-{
-    for (size_t i = 0; i < tag->owner->property_count; i++) {
-        const refl_property *property = &tag->owner->properties[i];
-        const refl_type *type = live_only_in(property, tag, owner, other);
-        if (type && !(property->flags & REFL_FLAG_BITS))
-            refl_release_instance(type, owner + property->offset);
-    }
-}
-
-static void move_members_in(const refl_property *tag, char *owner, const char *fresh)
-{
-    for (size_t i = 0; i < tag->owner->property_count; i++) {
-        const refl_property *property = &tag->owner->properties[i];
-        const refl_type *type = live_only_in(property, tag, fresh, owner);
-        if (type || (type = live_only_in(property, tag, owner, fresh)))
-            move_property(property, type, owner, fresh);
-    }
-}
-
-/// Sets a tag. The new members are made first, so that a failure leaves the old ones.
-REFL_COLD static refl_status switch_tag(refl_walk *walk, const refl_property *tag, char *owner,
-                                        refl_scalar *value)
-{
-    if (!refl_plan_of(tag->owner))
+    const refl_plan *plan = refl_plan_of(type);
+    if (!plan)
         return refl_failure();
-    refl_scratch scratch;
-    char *fresh = refl_scratch_open(&scratch, tag->owner);
-    refl_status status = fresh ? store_scalar(tag, fresh, value) : REFL_ERROR_MEMORY;
-    if (status == REFL_OK && (status = prepare_switch(walk, tag, owner, fresh)) != REFL_OK)
-        end_members(tag, fresh, owner);
-    if (status == REFL_OK) {
-        end_members(tag, owner, fresh);
-        move_members_in(tag, owner, fresh);
-        store_scalar(tag, owner, value);
-    }
-    refl_scratch_close(&scratch);
-    return status;
-}
-
-refl_status refl_walk_scalar(refl_walk *walk, refl_place place, void *owner)
-{
-    refl_scalar value = {0};
-    load_scalar(&place, owner, &value);
-    place.ptr = &value;
-    place.temporary = true;
-    REFL_TRY(refl_walk_on(walk, place));
-    if (!walk->writes)
+    if (!plan->owns || plan->flat || !refl_walk_watches(walk, type))
         return REFL_OK;
-    return place.property->flags & REFL_FLAG_TAG ? switch_tag(walk, place.property, owner, &value)
-                                                 : store_scalar(place.property, owner, &value);
+    return refl_doom(&walk->relocations, type, instances, count);
 }
 
 /// What a getter returns is borrowed, so a write goes to a copy, which the setter then borrows.
@@ -218,9 +91,6 @@ static refl_status walk_dynamic(refl_walk *walk, const refl_place *owner, refl_d
 
 REFL_COLD refl_status refl_walk_dynamic(refl_walk *walk, refl_place owner, const refl_value *name)
 {
-    if (!refl_hook_of(owner.type, REFL_HOOK_DYNAMIC_GET) &&
-        !refl_hook_of(owner.type, REFL_HOOK_DYNAMIC_SET))
-        return refl_fail_no_property(owner.type, name->string.text, name->string.length);
     refl_map_key terminated;
     refl_value value = {0};
     refl_status status = refl_map_key_open(&terminated, refl_builtin(REFL_TAG_STRING), name);
@@ -229,32 +99,6 @@ REFL_COLD refl_status refl_walk_dynamic(refl_walk *walk, refl_place owner, const
     refl_value_fini(&value);
     refl_map_key_close(&terminated);
     return status;
-}
-
-refl_status refl_map_key_open(refl_map_key *key, const refl_type *key_type, const refl_value *step)
-{
-    key->allocated = NULL;
-    key->bytes = &key->number;
-    key->size = key_type->size;
-    if (key_type->kind != REFL_KIND_STRING)
-        return refl_assign(&(refl_place){.type = key_type, .ptr = &key->number}, step);
-    if (step->kind != REFL_VALUE_STRING)
-        return refl_fail(REFL_ERROR_TYPE, "the key must be a string, not %s",
-                         refl_value_kind_name(step->kind));
-    key->size = step->string.length;
-    if (key->size >= sizeof key->text) {
-        key->bytes = key->allocated = refl_string_copy(step->string.text, key->size);
-        return key->allocated ? REFL_OK : REFL_ERROR_MEMORY;
-    }
-    memcpy(key->text, step->string.text, key->size);
-    key->text[key->size] = '\0';
-    return REFL_OK;
-}
-
-void refl_map_key_close(refl_map_key *key)
-{
-    if (key->allocated)
-        refl_free(key->allocated);
 }
 
 /// Walks into a new element, which joins the map only once the write has succeeded. The map is not

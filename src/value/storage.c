@@ -6,53 +6,9 @@ enum {
     FIRST_CAPACITY = 4
 };
 
-static refl_vector load_vector(const void *container)
-{
-    refl_vector vector;
-    memcpy(&vector, container, sizeof vector);
-    return vector;
-}
-
-static size_t stored_count(const refl_recipe *recipe, const char *container)
-{
-    const refl_number count = refl_number_load(recipe->count_tag, container + recipe->count_offset);
-    return count.kind == REFL_NUMBER_INT && count.integer < 0 ? 0 : (size_t)count.natural;
-}
-
-size_t refl_storage_length(const refl_type *type, const void *container)
-{
-    const refl_recipe *recipe = refl_recipe_of(type);
-    switch (recipe->layout) {
-    case REFL_LAYOUT_VECTOR:
-        return load_vector(container).count;
-    case REFL_LAYOUT_COUNTED:
-        return refl_load_pointer(container) ? stored_count(recipe, container) : 0;
-    case REFL_LAYOUT_INLINE: {
-        const size_t count = stored_count(recipe, container);
-        return count > type->length && type->length > 0 ? type->length : count;
-    }
-    case REFL_LAYOUT_OPS:
-        return recipe->ops->length(type, container);
-    default:
-        return type->length;
-    }
-}
-
-void *refl_storage_at(const refl_type *type, const refl_plan *plan, const void *container,
-                      size_t index)
-{
-    const refl_recipe *recipe = refl_recipe_of(type);
-    if (recipe->layout == REFL_LAYOUT_OPS)
-        return recipe->ops->at(type, container, index);
-    const bool behind =
-        recipe->layout == REFL_LAYOUT_VECTOR || recipe->layout == REFL_LAYOUT_COUNTED;
-    char *items = behind ? refl_load_pointer(container) : refl_unconst(container);
-    return items + index * plan->element->size;
-}
-
 static refl_status resize_vector(const refl_type *element, void *container, size_t length)
 {
-    refl_vector vector = load_vector(container);
+    refl_vector vector = refl_load_vector(container);
     if (length > vector.capacity && length > vector.count) {
         // Doubling keeps appends linear; one large step, as in a copy, takes just what it needs.
         const size_t doubled = vector.count > 0 ? vector.count * 2 + FIRST_CAPACITY - 2 : 0;
@@ -181,14 +137,6 @@ refl_status refl_error_in_item(const refl_type *type, const refl_map_item *item)
         return refl_error_in_key(item->key, item->key_size);
     const refl_number_label label = refl_label_number(refl_number_load(key->detail.tag, item->key));
     return refl_error_in_key(label.text, strlen(label.text));
-}
-
-const refl_type *refl_dynamic_type(const refl_type *type, const void *instance)
-{
-    const refl_hook *hook = refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
-    const refl_type *real = NULL;
-    hook->dispatch(hook->which, refl_unconst(instance), &real);
-    return refl_is_a(real, type) ? real : type;
 }
 
 refl_status refl_runs_start(refl_runs *runs, const refl_type *type, const void *holder)

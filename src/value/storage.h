@@ -13,6 +13,13 @@ typedef struct refl_vector {
     size_t count, capacity;
 } refl_vector;
 
+REFL_INLINE refl_vector refl_load_vector(const void *container)
+{
+    refl_vector vector;
+    __builtin_memcpy(&vector, container, sizeof vector);
+    return vector;
+}
+
 REFL_INLINE const refl_container_ops *refl_ops_of(const refl_type *type)
 {
     return refl_recipe_of(type)->ops;
@@ -32,9 +39,14 @@ REFL_INLINE bool refl_is_contiguous(const refl_type *type)
 /// The length of an array, sequence or map.
 size_t refl_storage_length(const refl_type *type, const void *container);
 
-/// Element number `index` of an array or sequence, which must have it.
-void *refl_storage_at(const refl_type *type, const refl_plan *plan, const void *container,
-                      size_t index);
+/// Element number `index` of an array or sequence, which must have it. Each has `size` bytes.
+void *refl_element_at(const refl_type *type, size_t size, const void *container, size_t index);
+
+REFL_INLINE void *refl_storage_at(const refl_type *type, const refl_plan *plan,
+                                  const void *container, size_t index)
+{
+    return refl_element_at(type, plan->element->size, container, index);
+}
 
 /// Gives a sequence that length; new elements are all zero. Shrinking cannot fail.
 refl_status refl_storage_resize(const refl_type *type, const refl_plan *plan, void *container,

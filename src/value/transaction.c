@@ -197,13 +197,6 @@ refl_status refl_construct_copy(const refl_type *type, void *to, const void *fro
     return status;
 }
 
-void refl_notify_changed(refl_ref ref, const char *property)
-{
-    const refl_hook *hook = refl_hook_of(ref.type, REFL_HOOK_CHANGED);
-    if (hook)
-        hook->dispatch(hook->which, ref.ptr, refl_unconst(property));
-}
-
 refl_status refl_accessor_read(const refl_property *property, const void *owner, refl_value *value)
 {
     const refl_type *type = refl_property_type(property);

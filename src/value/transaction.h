@@ -72,7 +72,7 @@ refl_status refl_replace(refl_ref to, const void *from);
 /// Makes all-zero memory a whole instance that is a deep copy of `from`. On failure it is all zero.
 refl_status refl_construct_copy(const refl_type *type, void *to, const void *from);
 
-/// Runs the instance's REFL_ON_CHANGE hook, if it has one. `property` is a name or NULL.
+/// Runs the instance's REFL_ON_CHANGE hooks, a base's last. `property` is a name or NULL.
 void refl_notify_changed(refl_ref ref, const char *property);
 
 /// An owned copy of what a getter returns: a string or nil for a `char *`, else an instance of the

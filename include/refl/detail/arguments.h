@@ -14,6 +14,7 @@ REFL_INLINE refl_value refl_value_blank(refl_value_kind kind)
 
 /// Defines the function that makes a value of one kind from its member.
 // NOLINTBEGIN(bugprone-macro-parentheses)
+#ifdef __cplusplus
 #define REFL_VALUE_MAKER_(name, T, member, kind)   \
     REFL_INLINE refl_value name(T x)               \
     {                                              \
@@ -21,6 +22,13 @@ REFL_INLINE refl_value refl_value_blank(refl_value_kind kind)
         value.member = x;                          \
         return value;                              \
     }
+#else // one initialiser lets the compiler build the value where it is wanted
+#define REFL_VALUE_MAKER_(name, T, member, its_kind)          \
+    REFL_INLINE refl_value name(T x)                          \
+    {                                                         \
+        return (refl_value){.kind = (its_kind), .member = x}; \
+    }
+#endif
 // NOLINTEND(bugprone-macro-parentheses)
 REFL_VALUE_MAKER_(refl_value_bool, bool, boolean, REFL_VALUE_BOOL)
 REFL_VALUE_MAKER_(refl_value_int, int64_t, integer, REFL_VALUE_INT)
@@ -171,9 +179,6 @@ refl_value refl_value_wide(long double x); // only its type is used
      _Generic((x), long double: refl_value_builtin(REFL_TAG_LDOUBLE,                           \
                        &(long double){_Generic((x), long double: (x), default: 0)}),           \
               default: REFL_MAKER_FOR_(x)(x)))
-
-/// The scalar that `x` is, or REFL_TAG_NONE.
-#define REFL_TAG_OF_VALUE_(x) REFL_NUMBER_TAG_(x)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REFL_OUT_CASE_(T, tag) T *: tag,

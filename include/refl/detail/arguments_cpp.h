@@ -60,9 +60,6 @@ static inline refl_out refl_out_from(decltype(nullptr))
 }
 
 #define REFL_VALUE_OF_(x) refl_value_from(x)
-#define REFL_TAG_OF_VALUE_(x)                                                                    \
-    (std::is_arithmetic_v<std::decay_t<decltype(x)>> ? refl_tag_for<std::decay_t<decltype(x)>>() \
-                                                     : 0)
 #define REFL_OUT_(out) refl_out_from(out)
 
 #endif

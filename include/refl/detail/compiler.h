@@ -114,6 +114,24 @@ enum {
 #define REFL_OPAQUE(variable) __asm__("" : "+r"(variable))
 #endif
 
+/// Lets AddressSanitizer report uses of pooled memory that is free.
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define REFL_ADDRESS_SANITIZER
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(REFL_ADDRESS_SANITIZER)
+#include <sanitizer/asan_interface.h>
+#define REFL_POISON __asan_poison_memory_region
+#define REFL_UNPOISON __asan_unpoison_memory_region
+#else
+#define REFL_POISON(address, size) ((void)(address), (void)(size))
+#define REFL_UNPOISON REFL_POISON
+#endif
+
+/// Two words that are worked on at once where the processor can.
+typedef uint64_t refl_two_words __attribute__((vector_size(16)));
+
 /// An unsigned 128-bit number.
 typedef struct refl_wide {
     uint64_t low;

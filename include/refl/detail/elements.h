@@ -173,17 +173,21 @@
 #define REFL_NOTE_WORDS(...)
 
 /// An attribute with text and two numbers, which are stored plus one.
+#define REFL_NUMBERED_CHECKS(id, type, text, first, ...) \
+    if ((text)[1] == REFL_NOTE_FLAGS && (first) & REFL_FLAG_OWNED && !REFL_SAME_TYPE(type, char *)) \
+        refl_link_composites();
 #define REFL_NUMBERED_WORDS(id, type, text, first, second) (uint32_t)(first) + 1, (uint32_t)(second) + 1,
 #define REFL_NUMBERED_TEXT(id, type, text, ...) text
 #define REFL_NUMBERED_LAYOUT(...)
 #define REFL_NUMBERED_BODY(...)
 #define REFL_NUMBERED_SHADOW(...)
 #define REFL_NUMBERED_CALLS(...)
-#define REFL_NUMBERED_CHECKS(...)
 #define REFL_NUMBERED_FIELDS(...)
 #define REFL_NUMBERED_VALUES(...)
 
 /// An attribute with text and a value. FIELD(type) gives the value's type.
+#define REFL_DATA_CHECKS(id, type, text, ...) \
+    if ((text)[1] == REFL_NOTE_WHEN || (text)[1] == REFL_NOTE_CONTAINER) refl_link_composites();
 #define REFL_DATA_FIELDS(id, type, text, FIELD, ...) FIELD(__typeof__(type)) id;
 #define REFL_DATA_VALUES(id, type, text, FIELD, ...) .id = __VA_ARGS__,
 #define REFL_DATA_WORDS(id, ...) offsetof(struct refl_data, id) + 1, sizeof refl_data.id + 1,
@@ -192,12 +196,11 @@
 #define REFL_DATA_BODY(...)
 #define REFL_DATA_SHADOW(...)
 #define REFL_DATA_CALLS(...)
-#define REFL_DATA_CHECKS(...)
 
 /// An attribute that calls the user's code: CALL(type, function), on `refl_it` and `refl_a`.
 #define REFL_HOOK_CALLS(id, type, hook, CALL, function) \
     if (refl_which-- == 0) return REFL_STATUS_OF_(CALL(__typeof__(type), function));
-#define REFL_HOOK_CHECKS(...) struct refl_dispatches;
+#define REFL_HOOK_CHECKS(...) struct refl_dispatches; refl_link_composites();
 #define REFL_HOOK_WORDS(id, type, hook, ...) hook + 1, 1,
 #define REFL_HOOK_TEXT(id, type, hook, CALL, function) REFL_RECORD_ "h" #function
 #define REFL_HOOK_LAYOUT(...)

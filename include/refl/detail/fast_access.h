@@ -73,6 +73,13 @@ refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
 refl_status refl_set_key(refl_ref ref, refl_key key, const refl_property *entry,
                          const refl_value *value);
 
+/// The same for numbers and strings alone, which need much less of the library. `given` points to a
+/// number or to a `const char *`.
+refl_status refl_get_simple(refl_ref ref, refl_key key, const refl_property *entry,
+                            const refl_out *out);
+refl_status refl_set_simple(refl_ref ref, refl_key key, const refl_property *entry, unsigned tag,
+                            const void *given);
+
 REFL_INLINE void *refl_ptr_inline(const refl_type *type, refl_ref ref, refl_key key)
 {
     const refl_property *entry = refl_entry_for(ref, key);
@@ -100,20 +107,34 @@ REFL_INLINE refl_status refl_get_inline(refl_ref ref, refl_key key, refl_out out
         refl_copy_scalar(out.tag, out.pointer, (const char *)ref.ptr + entry->offset);
         return REFL_OK;
     }
-    const refl_out in_memory = out;
-    return refl_get_key(ref, key, entry, &in_memory);
+    const refl_out in_memory = {out.tag, out.type, out.pointer};
+    return out.tag <= REFL_TAG_STRING ? refl_get_simple(ref, key, entry, &in_memory)
+                                      : refl_get_key(ref, key, entry, &in_memory);
 }
 
-REFL_INLINE refl_status refl_set_inline(refl_ref ref, refl_key key, refl_value value, unsigned tag)
-{
-    const refl_property *entry = refl_entry_for(ref, key);
-    if (REFL_LIKELY(tag != REFL_TAG_NONE && tag != REFL_TAG_LDOUBLE && entry &&
-                    REFL_LOAD_RELAXED(&entry->detail.set_tag) == tag)) {
-        refl_store_fitting(tag, (char *)ref.ptr + entry->offset, &value);
-        return REFL_OK;
+/// Defines refl_set for one arithmetic type.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define REFL_DEFINE_SET_(T, tag)                                                        \
+    REFL_INLINE refl_status refl_set_##tag(refl_ref ref, refl_key key, T x)             \
+    {                                                                                   \
+        const refl_property *entry = refl_entry_for(ref, key);                          \
+        if (REFL_LIKELY(entry && REFL_LOAD_RELAXED(&entry->detail.set_tag) == (tag))) { \
+            __builtin_memcpy((char *)ref.ptr + entry->offset, &x, sizeof x);            \
+            return REFL_OK;                                                             \
+        }                                                                               \
+        const T in_memory = x;                                                          \
+        return refl_set_simple(ref, key, entry, tag, &in_memory);                       \
     }
-    const refl_value in_memory = value;
-    return refl_set_key(ref, key, entry, &in_memory);
+REFL_NUMBERS_(REFL_DEFINE_SET_)
+
+REFL_INLINE refl_status refl_set_string(refl_ref ref, refl_key key, const char *text)
+{
+    return refl_set_simple(ref, key, refl_entry_for(ref, key), REFL_TAG_STRING, &text);
+}
+
+REFL_INLINE refl_status refl_set_value(refl_ref ref, refl_key key, refl_value value)
+{
+    return refl_set_key(ref, key, refl_entry_for(ref, key), &value);
 }
 
 REFL_END_DECLARATIONS
@@ -136,8 +157,19 @@ template <class T> static inline refl_key refl_key_from(const T &key)
     else
         return refl_key_index(key);
 }
+
+template <class T> static inline refl_status refl_set_from(refl_ref ref, refl_key key, const T &x)
+{
+    // NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define REFL_SET_IF_SAME_(type, tag)        \
+    if constexpr (std::is_same_v<T, type>)  \
+        return refl_set_##tag(ref, key, x); \
+    else
+    REFL_NUMBERS_(REFL_SET_IF_SAME_) return refl_set_value(ref, key, refl_value_from(x));
+}
 }
 #define REFL_KEY_OF_(key) refl_key_from(key)
+#define REFL_SET_ refl_set_from
 
 #else
 
@@ -148,6 +180,16 @@ template <class T> static inline refl_key refl_key_from(const T &key)
         const refl_path *: refl_key_path, refl_path *: refl_key_path, refl_key: refl_key_same, \
         unsigned long: refl_key_unsigned, unsigned long long: refl_key_unsigned,              \
         default: refl_key_index)(key)
+
+/// A number or a string is passed as it is, and anything else as a value.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define REFL_SET_CASE_(T, tag) T: refl_set_##tag,
+#define REFL_SETTER_FOR_(x)                                                           \
+    _Generic((x), REFL_NUMBERS_(REFL_SET_CASE_) char *: refl_set_string,              \
+             const char *: refl_set_string, default: refl_set_value)
+#define REFL_SET_(ref, key, x)                                                        \
+    REFL_SETTER_FOR_(x)(ref, key, REFL_CHOOSE(                                        \
+        REFL_SAME_TYPE(__typeof__(REFL_SETTER_FOR_(x)), __typeof__(refl_set_value)), refl_value_of(x), (x)))
 // clang-format on
 
 #endif

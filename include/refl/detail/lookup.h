@@ -20,7 +20,7 @@ const refl_type *refl_resolve_property(const refl_property *property);
 const char *refl_note_text(const refl_note *notes, refl_note_kind kind, const char *key);
 
 /// The entry for a property's name or for a short path of plain members, such as `position.x`.
-const refl_property *refl_find_entry(const refl_type *type, const char *name);
+const refl_property *refl_find_entry(const refl_type *type, const char *name, size_t length);
 
 /// Marks an entry that stands for a path.
 enum {
@@ -29,16 +29,17 @@ enum {
 
 REFL_INLINE const refl_property *refl_entry_of(const refl_type *type, const char *name)
 {
-    if (!name || !__builtin_constant_p(__builtin_strlen(name)))
-        return refl_find_entry(type, name);
-    if (REFL_UNLIKELY(!type))
+    if (REFL_UNLIKELY(!type || !name))
         return NULL;
-    const refl_name key = refl_name_of(name, __builtin_strlen(name));
+    const size_t length = __builtin_strlen(name);
+    if (!__builtin_constant_p(length) && REFL_UNLIKELY(length > REFL_SHORT_NAME))
+        return refl_find_entry(type, name, length);
+    const refl_name key = refl_name_of(name, length);
     const refl_index *index = &type->detail.properties;
     const refl_name *first = index->slots[refl_index_home(index, &key)];
     if (REFL_LIKELY(refl_name_equal(first, &key)))
         return (const refl_property *)first;
-    return refl_find_entry(type, name);
+    return refl_find_entry(type, name, length);
 }
 
 REFL_INLINE const refl_property *refl_find_property(const refl_type *type, const char *name)

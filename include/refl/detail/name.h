@@ -26,9 +26,11 @@ typedef struct refl_index {
     unsigned shift;
 } refl_index;
 
+#define REFL_GOLDEN UINT64_C(0x9E3779B97F4A7C15)
+
 REFL_INLINE uint64_t refl_mix(uint64_t x)
 {
-    x *= UINT64_C(0x9E3779B97F4A7C15);
+    x *= REFL_GOLDEN;
     return x ^ (x >> 32);
 }
 
@@ -38,9 +40,9 @@ REFL_INLINE refl_name refl_name_of(const char *text, size_t length)
     if (REFL_LIKELY(length >= 4)) {
         // Four overlapping loads cover any length from 4 to 16 without a branch.
         const size_t inner = (size_t)(length >= 8) * 4;
-        name.head = refl_load32(text) | (uint64_t)refl_load32(text + inner) << 32;
-        name.tail =
-            refl_load32(text + length - 4) | (uint64_t)refl_load32(text + length - 4 - inner) << 32;
+        name.head = refl_load32(text) | (uint64_t)refl_load32(text + length - 4) << 32;
+        name.tail = refl_load32(text + inner) | (uint64_t)refl_load32(text + length - 4 - inner)
+                                                    << 32;
         for (size_t at = 8; REFL_UNLIKELY(at + 8 < length); at += 8)
             name.tail = refl_mix(name.tail) + refl_load64(text + at);
     } else if (length > 0) {
@@ -52,12 +54,14 @@ REFL_INLINE refl_name refl_name_of(const char *text, size_t length)
 
 REFL_INLINE uint64_t refl_name_hash(const refl_name *name)
 {
-    return name->head + refl_mix(name->tail) + name->length;
+    return name->head + name->tail * REFL_GOLDEN + name->length;
 }
 
 REFL_INLINE bool refl_name_equal(const refl_name *stored, const refl_name *name)
 {
-    return stored->head == name->head && stored->tail == name->tail &&
+    // `head` alone holds a name of up to eight bytes.
+    const bool head_is_all = __builtin_constant_p(name->length) && name->length <= 8;
+    return stored->head == name->head && (head_is_all || stored->tail == name->tail) &&
            stored->length == name->length &&
            (REFL_LIKELY(name->length <= REFL_SHORT_NAME) ||
             __builtin_memcmp(stored->text, name->text, name->length) == 0);

@@ -93,6 +93,10 @@ typedef struct refl_node {
 void refl_register(refl_node *node, const refl_file *file, const char *text, const uint32_t *words,
                    const void *data, const char *source);
 
+/// Called by the declarations whose members get and set cannot handle with the small part of the
+/// library that serves plain ones. The call is what makes the linker add the rest.
+void refl_link_composites(void);
+
 extern refl_image refl_this_image;
 REFL_ONE_PER_IMAGE refl_image refl_this_image = {NULL};
 REFL_UNUSED static const refl_file refl_this_file = {&refl_this_image};

@@ -1,0 +1,46 @@
+/// Finding what a container or pointer holds, without changing it.
+#include "value/storage.h"
+
+static size_t stored_count(const refl_recipe *recipe, const char *container)
+{
+    const refl_number count = refl_number_load(recipe->count_tag, container + recipe->count_offset);
+    return count.kind == REFL_NUMBER_INT && count.integer < 0 ? 0 : (size_t)count.natural;
+}
+
+size_t refl_storage_length(const refl_type *type, const void *container)
+{
+    const refl_recipe *recipe = refl_recipe_of(type);
+    switch (recipe->layout) {
+    case REFL_LAYOUT_VECTOR:
+        return refl_load_vector(container).count;
+    case REFL_LAYOUT_COUNTED:
+        return refl_load_pointer(container) ? stored_count(recipe, container) : 0;
+    case REFL_LAYOUT_INLINE: {
+        const size_t count = stored_count(recipe, container);
+        return count > type->length && type->length > 0 ? type->length : count;
+    }
+    case REFL_LAYOUT_OPS:
+        return recipe->ops->length(type, container);
+    default:
+        return type->length;
+    }
+}
+
+void *refl_element_at(const refl_type *type, size_t size, const void *container, size_t index)
+{
+    const refl_recipe *recipe = refl_recipe_of(type);
+    if (recipe->layout == REFL_LAYOUT_OPS)
+        return recipe->ops->at(type, container, index);
+    const bool behind =
+        recipe->layout == REFL_LAYOUT_VECTOR || recipe->layout == REFL_LAYOUT_COUNTED;
+    char *items = behind ? refl_load_pointer(container) : refl_unconst(container);
+    return items + index * size;
+}
+
+const refl_type *refl_dynamic_type(const refl_type *type, const void *instance)
+{
+    const refl_hook *hook = refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
+    const refl_type *real = NULL;
+    hook->dispatch(hook->which, refl_unconst(instance), &real);
+    return refl_is_a(real, type) ? real : type;
+}
