@@ -26,7 +26,7 @@ function(refl_configure_library target)
         if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
             set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
         endif()
-        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition -fno-plt)
     endif()
 endfunction()
 
@@ -50,5 +50,11 @@ add_library(refl::refl ALIAS refl)
 refl_configure_library(refl)
 # Searched last, so that the host's C library headers never hide those of a cross compiler.
 target_compile_options(refl PRIVATE "SHELL:-idirafter \"${REFL_UTHASH_DIR}\"")
+# Every program links the code that builds descriptors, runs it once a type, and never unwinds
+# through it, so that code is kept small.
+file(GLOB refl_cold_sources CONFIGURE_DEPENDS src/core/*.c)
+list(FILTER refl_cold_sources EXCLUDE REGEX "/(bits|buffer|descriptor|enum|find|index|memory|scalar|table)[.]c$")
+set_source_files_properties(${refl_cold_sources} PROPERTIES COMPILE_OPTIONS
+    "$<$<CONFIG:Release,RelWithDebInfo>:-Os;-fno-asynchronous-unwind-tables>")
 target_link_libraries(refl PRIVATE ${refl_system_libraries})
 refl_export_target(refl)

@@ -1,8 +1,9 @@
 /// Vectors, maps, the user's own containers, and editing any of them by reflection.
 ///
-/// An edit that fails changes nothing. After one that moves or frees elements, references to them
-/// from inside the value that was passed in follow them or become NULL; other pointers to them are
-/// invalid. Containers are the user's to lock.
+/// An edit that fails changes nothing. After one that moves or frees elements, typed pointers to
+/// them from inside the value that was passed in follow them or become NULL. Others are invalid:
+/// pointers from outside, `void *`, borrowed strings, those in a refl_value, and those into a
+/// user's map that moves its values. Containers are the user's to lock.
 #ifndef REFL_CONTAINER_H
 #define REFL_CONTAINER_H
 

@@ -45,7 +45,11 @@ static void name_pointer(char *name, const refl_recipe *recipe)
 
 static void name_type(char *name, const refl_recipe *recipe)
 {
-    if (recipe->origin || (recipe->storage && recipe->kind != REFL_KIND_POINTER))
+    if (!recipe->storage && recipe->layout == REFL_LAYOUT_VECTOR)
+        (void)snprintf(name, NAME_SIZE, "vector<%s>", recipe->element->name);
+    else if (!recipe->storage && recipe->key)
+        (void)snprintf(name, NAME_SIZE, "map<%s, %s>", recipe->key->name, recipe->element->name);
+    else if (recipe->origin || (recipe->storage && recipe->kind != REFL_KIND_POINTER))
         (void)snprintf(name, NAME_SIZE, "%s",
                        (recipe->origin ? recipe->origin : recipe->storage)->name);
     else if (recipe->kind == REFL_KIND_POINTER)

@@ -44,7 +44,7 @@ static void remember(refl_entry *entry, const refl_type *type)
     if (!make_room())
         return;
     const refl_name **slot = refl_index_slot(known, &entry->name);
-    known_count += *slot == &refl_no_name;
+    known_count += *slot == REFL_NO_NAME;
     REFL_STORE_RELEASE(&entry->found, type);
     REFL_STORE_RELEASE(slot, &entry->name);
 }

@@ -7,20 +7,24 @@
 /// Folds two words into a running hash.
 REFL_INLINE uint64_t refl_hash_pair(uint64_t hash, uint64_t first, uint64_t second)
 {
+    // The hash goes into both factors, so input that does not know it cannot make either zero.
     const refl_wide product = refl_multiply_wide(first ^ hash ^ UINT64_C(0xA24BAED4963EE407),
-                                                 second ^ UINT64_C(0x9FB21C651E98DF25));
-    // Adding the inputs back keeps a factor of zero from erasing the other one.
-    return (product.low ^ product.high) + (hash ^ second) + first * 3;
+                                                 second ^ hash ^ UINT64_C(0x9FB21C651E98DF25));
+    return product.low ^ product.high;
 }
 
 REFL_INLINE uint64_t refl_hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     const char *at = bytes;
-    hash += size;
-    for (; size > REFL_SHORT_NAME; size -= REFL_SHORT_NAME, at += REFL_SHORT_NAME)
+    hash += size * REFL_GOLDEN;
+    if (size < 8) {
+        const refl_name all = refl_name_of(at, size);
+        return refl_hash_pair(hash, all.head, 0);
+    }
+    const char *const last = at + size - 8;
+    for (; size > 16; size -= 16, at += 16)
         hash = refl_hash_pair(hash, refl_load64(at), refl_load64(at + 8));
-    const refl_name rest = refl_name_of(at, size);
-    return refl_hash_pair(hash, rest.head, rest.tail);
+    return refl_hash_pair(hash, refl_load64(at < last ? at : last), refl_load64(last));
 }
 
 #endif

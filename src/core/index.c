@@ -6,8 +6,8 @@ enum {
     SEEDS = 96,
 };
 
-const refl_name refl_no_name = {0, 0, SIZE_MAX, ""};
-const refl_name *refl_no_slots[2] = {&refl_no_name, &refl_no_name};
+const refl_property refl_no_entry = {.detail.key.length = SIZE_MAX};
+const refl_name *refl_no_slots[2] = {REFL_NO_NAME, REFL_NO_NAME};
 
 static uint64_t seed_number(unsigned number)
 {
@@ -17,7 +17,7 @@ static uint64_t seed_number(unsigned number)
 static void clear(refl_index *index)
 {
     for (size_t at = 0; at <= UINT64_MAX >> index->shift; at++)
-        index->slots[at] = &refl_no_name;
+        index->slots[at] = REFL_NO_NAME;
 }
 
 REFL_COLD refl_status refl_index_init(refl_index *index, refl_arena *arena, unsigned bits)
@@ -40,7 +40,7 @@ REFL_COLD static size_t fill(refl_index *index, const char *items, size_t count,
         const refl_name *name = (const void *)(items + i * stride);
         const refl_name **slot = refl_index_slot(index, name);
         displaced += slot != &index->slots[refl_index_home(index, name)];
-        if (*slot == &refl_no_name)
+        if (*slot == REFL_NO_NAME)
             *slot = name;
     }
     return displaced;

@@ -4,10 +4,9 @@
 
 #include "core/arena.h"
 
-#include <refl/detail/name.h>
+#include <refl/type.h>
 
-/// What an empty slot points to.
-extern const refl_name refl_no_name;
+#define REFL_NO_NAME (&refl_no_entry.detail.key)
 
 extern const refl_name *refl_no_slots[2];
 #define REFL_EMPTY_INDEX     \
@@ -28,7 +27,7 @@ REFL_INLINE const refl_name **refl_index_slot(const refl_index *index, const ref
 {
     for (size_t at = refl_index_home(index, name);; at = (at + 1) & (UINT64_MAX >> index->shift)) {
         const refl_name *stored = REFL_LOAD_ACQUIRE(&index->slots[at]);
-        if (REFL_LIKELY(refl_name_equal(stored, name)) || stored == &refl_no_name)
+        if (REFL_LIKELY(refl_name_equal(stored, name)) || stored == REFL_NO_NAME)
             return &index->slots[at];
     }
 }

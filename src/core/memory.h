@@ -16,8 +16,8 @@ extern bool refl_uses_malloc;
 /// refl_allocate and refl_free for hot paths.
 REFL_INLINE void *refl_allocate_inline(size_t size, size_t align)
 {
-    if (REFL_UNLIKELY(!REFL_LOAD_RELAXED(&refl_uses_malloc) || align > REFL_BASIC_ALIGN ||
-                      size - 1 >= PTRDIFF_MAX))
+    if (REFL_UNLIKELY(!REFL_LOAD_RELAXED(&refl_uses_malloc)) ||
+        REFL_UNLIKELY(align > REFL_BASIC_ALIGN) || REFL_UNLIKELY(size - 1 >= PTRDIFF_MAX))
         return refl_allocate(size, align);
     void *block = malloc(size);
     if (REFL_UNLIKELY(!block))
@@ -66,23 +66,28 @@ REFL_INLINE void refl_pile_free(refl_pile *pile)
         refl_free(pile->items);
 }
 
+/// Copies `size` bytes as two blocks, which overlap unless `size` is twice `block`.
+REFL_INLINE void refl_copy_ends(char *to, const char *from, size_t size, size_t block)
+{
+    __builtin_memcpy(to, from, block);
+    __builtin_memcpy(to + size - block, from + size - block, block);
+}
+
 /// memcpy without the call, which costs more than the copy of a typical struct.
 REFL_INLINE void refl_copy_bytes(void *to, const void *from, size_t size)
 {
-    char *target = to;
-    const char *source = from;
-    if (size > 256 || size < 8) {
-        __builtin_memcpy(target, source, size);
-    } else if (size >= 16) {
-        for (size_t at = 0; at + 16 < size; at += 16) {
-            __builtin_memcpy(target + at, source + at, 16);
-            REFL_OPAQUE(at); // or the compiler makes the loop a call again
-        }
-        __builtin_memcpy(target + size - 16, source + size - 16, 16);
-    } else {
-        refl_store64(target, refl_load64(source));
-        refl_store64(target + size - 8, refl_load64(source + size - 8));
-    }
+    if (size - 64 <= 64)
+        refl_copy_ends(to, from, size, 64);
+    else if (size - 32 < 32)
+        refl_copy_ends(to, from, size, 32);
+    else if (size - 16 < 16)
+        refl_copy_ends(to, from, size, 16);
+    else if (size - 8 < 8)
+        refl_copy_ends(to, from, size, 8);
+    else if (size - 4 < 4)
+        refl_copy_ends(to, from, size, 4);
+    else
+        __builtin_memcpy(to, from, size);
 }
 
 /// Rounds `size` up to a multiple of `align`, a power of two.

@@ -76,7 +76,7 @@ static refl_status index_all(refl_arena *arena, refl_type *type)
     refl_index *index = &type->detail.properties;
     const refl_status status = refl_index_build(index, arena, names, count, sizeof *names);
     for (size_t at = 0; status == REFL_OK && at <= UINT64_MAX >> index->shift; at++)
-        if (index->slots[at] != &refl_no_name)
+        if (index->slots[at] != REFL_NO_NAME)
             index->slots[at] = &entry_at(type, (size_t)(index->slots[at] - names))->detail.key;
     refl_free(names);
     return status;

@@ -3,13 +3,18 @@
 #include "value/assign.h"
 #include "value/composite.h"
 
-/// The entry in the ref's own type for a property that was found in one of its bases.
+#include <string.h>
+
+/// The entry in the ref's own type that the key stands for, where the inline guess missed it.
 static const refl_property *own_entry(refl_ref ref, refl_key key, const refl_property *entry)
 {
     const refl_property *property = key.pointer;
-    if (entry || key.form != REFL_BY_PROPERTY || !property || !ref.ptr ||
-        !refl_is_a(ref.type, property->detail.holder))
+    if (entry || !ref.type || !ref.ptr || !key.pointer)
         return entry;
+    if (key.form == REFL_BY_TEXT)
+        return refl_find_entry(ref.type, key.pointer, strlen(key.pointer));
+    if (key.form != REFL_BY_PROPERTY || !refl_is_a(ref.type, property->detail.holder))
+        return NULL;
     return &ref.type->properties[property - property->detail.holder->properties];
 }
 
@@ -60,14 +65,19 @@ refl_status refl_get_simple(refl_ref ref, refl_key key, const refl_property *ent
     return refl_get_by(refl_deliver_simple, ref, key, entry, out);
 }
 
-static refl_status visit_set(refl_walk *walk, const refl_place *place)
+refl_status refl_walk_assign(refl_walk *walk, const refl_place *place, const refl_value *value)
 {
     if (place->type->kind >= REFL_KIND_ARRAY && refl_linked_composites)
         REFL_TRY(refl_linked_composites->doom(walk, place->type, place->ptr, 1));
-    REFL_TRY(refl_convert(place, walk->context));
+    REFL_TRY(refl_convert(place, value));
     if (!place->temporary && refl_hook_of(place->type, REFL_HOOK_CHANGED))
         refl_walk_notify(walk, (refl_ref){place->type, place->ptr}, NULL);
     return REFL_OK;
+}
+
+static refl_status visit_set(refl_walk *walk, const refl_place *place)
+{
+    return refl_walk_assign(walk, place, walk->context);
 }
 
 static bool try_plain_set(const refl_property *entry, char *instance, const refl_value *value)
@@ -129,7 +139,7 @@ static refl_status locate(refl_ref ref, refl_key key, refl_place *place, bool ad
 
 refl_ref refl_at_key(refl_ref ref, refl_key key)
 {
-    const refl_property *entry = refl_entry_for(ref, key);
+    const refl_property *entry = refl_entry_if_sure(refl_guess_key(ref, key));
     const refl_type *type = entry ? REFL_LOAD_ACQUIRE(&entry->detail.type) : NULL;
     if (type && REFL_LOAD_RELAXED(&entry->detail.storage))
         return (refl_ref){type, (char *)ref.ptr + entry->offset};

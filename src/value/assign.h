@@ -19,6 +19,9 @@ refl_status refl_assign(const refl_place *place, const refl_value *value);
 /// refl_assign for callers that pass only numbers and strings, and so need not link the rest.
 refl_status refl_convert(const refl_place *place, const refl_value *value);
 
+/// refl_convert as the end of a walk that writes: references and hooks learn of it.
+refl_status refl_walk_assign(refl_walk *walk, const refl_place *place, const refl_value *value);
+
 /// Whether a pointer of that type may lead to the value's instance.
 bool refl_can_point_to(const refl_type *pointer, const refl_value *value);
 

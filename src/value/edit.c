@@ -139,8 +139,12 @@ static refl_status splice(sequence *s, size_t index, const char *elements, size_
     REFL_TRY(refl_storage_resize(s->type, s->plan, s->ptr, s->length + count));
     shift(s, index + count, index, s->length - index);
     for (size_t i = 0; i < count; i++)
-        refl_relocate(element, at(s, index + i), elements + i * element->size);
+        memcpy(at(s, index + i), elements + i * element->size, element->size);
     settle(s, index, index + count);
+    if (s->walk) // first, since the new elements now lie where old ones were
+        refl_walk_settle(s->walk);
+    for (size_t i = 0; i < count && refl_plan_ready(element)->refers; i++)
+        refl_follow_move(element, at(s, index + i), elements + i * element->size);
     return REFL_OK;
 }
 
@@ -198,6 +202,7 @@ static refl_status visit_resize(refl_walk *walk, const refl_place *place)
     const refl_type *element = s.plan->element;
     const size_t added = length - s.length;
     REFL_TRY(refl_check_creatable(element));
+    REFL_TRY(refl_check_room(s.type, length));
     const refl_place made = {.type = element,
                              .ptr = refl_reallocate(NULL, 0, added, element->size, element->align)};
     const refl_status status =

@@ -1,3 +1,4 @@
+#include "core/builtin.h"
 #include "value/compare.h"
 #include "value/reference.h"
 #include "value/scratch.h"
@@ -40,6 +41,13 @@ static bool record(comparison *c, pair run)
            refl_relocation_add(&c->relocations, run.a, run.type->size * run.count,
                                refl_unconst(run.b)) == REFL_OK ||
            failed(c);
+}
+
+static bool owned_strings_equal(comparison *c, const char *a, const char *b)
+{
+    return strings_equal(a, b) &&
+           (!c->recording || !a ||
+            record(c, (pair){refl_builtin(REFL_TAG_CHAR), a, b, strlen(a) + 1}));
 }
 
 static bool put_aside(comparison *c, refl_pile *pile, pair item)
@@ -143,6 +151,7 @@ static bool steps_equal(comparison *c, const refl_step *step, const char *a, con
     case REFL_OP_CHARS:
         return strncmp(a, b, step->size) == 0;
     case REFL_OP_STRING:
+        return owned_strings_equal(c, refl_load_pointer(a), refl_load_pointer(b));
     case REFL_OP_TEXT:
         return strings_equal(refl_load_pointer(a), refl_load_pointer(b));
     case REFL_OP_SLICE:
@@ -219,8 +228,8 @@ static bool runs_equal(comparison *c, pair run)
     if (plan->dense)
         return memcmp(run.a, run.b, size * run.count) == 0;
     for (size_t i = 0; i < run.count; i++, run.a += size, run.b += size)
-        if (!(plan->mask ? masked_equal(plan, size, run.a, run.b)
-                         : members_equal(c, plan, run.a, run.b)))
+        if (!(plan->mask && !c->recording ? masked_equal(plan, size, run.a, run.b)
+                                          : members_equal(c, plan, run.a, run.b)))
             return false;
     return true;
 }

@@ -125,11 +125,12 @@ static uint64_t hash_step(hasher *h, const refl_step *step, const char *at, uint
 REFL_INLINE uint64_t hash_masked(const refl_plan *plan, size_t size, const char *at, uint64_t hash)
 {
     size_t done = 0;
-    for (; done + 16 < size; done += 16)
+    for (; done + 16 <= size; done += 16)
         hash = refl_hash_pair(hash, refl_masked_word(plan, at, done),
                               refl_masked_word(plan, at, done + 8));
-    hash = refl_hash_pair(hash, refl_masked_word(plan, at, done + 8 < size ? done : size - 8),
-                          refl_masked_word(plan, at, size - 8));
+    if (done < size)
+        hash = refl_hash_pair(hash, refl_masked_word(plan, at, done + 8 < size ? done : size - 8),
+                              refl_masked_word(plan, at, size - 8));
     for (const refl_step *step = plan->strings; step < plan->end; step++)
         hash = hash_string(hash, refl_load_pointer(at + step->offset));
     return hash;

@@ -84,7 +84,7 @@ static const char *why_not_creatable(const refl_type *type)
 
 REFL_COLD refl_status refl_plan_defaults(refl_plan *plan, refl_arena *arena, const refl_type *type)
 {
-    plan->creatable = type->kind != REFL_KIND_OPAQUE && !why_not_creatable(type);
+
     if ((type->kind != REFL_KIND_STRUCT && type->kind != REFL_KIND_ARRAY) || type->size == 0) {
         plan->finishes = refl_hook_of(type, REFL_HOOK_INIT) != NULL;
         return REFL_OK;
@@ -101,6 +101,8 @@ REFL_COLD refl_status refl_plan_defaults(refl_plan *plan, refl_arena *arena, con
         !(plan->image = refl_arena_copy(arena, image, type->size)))
         status = REFL_ERROR_MEMORY;
     refl_free(image);
+    plan->is_simple = plan->image && !plan->finishes && !why_not_creatable(type) &&
+                      type->align <= REFL_BASIC_ALIGN && REFL_LOAD_RELAXED(&refl_uses_malloc);
     return status;
 }
 

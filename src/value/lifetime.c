@@ -58,13 +58,13 @@ REFL_NOINLINE static refl_ref new_in_general(const refl_type *type)
 refl_ref refl_new(const refl_type *type)
 {
     const refl_plan *plan = type ? refl_plan_ready(type) : NULL;
-    if (REFL_UNLIKELY(!plan || plan->generation != 0 || !plan->creatable || plan->finishes))
+    if (REFL_UNLIKELY(!plan || !plan->is_simple))
         return new_in_general(type);
-    void *instance = refl_allocate_inline(type->size, type->align);
-    if (REFL_LIKELY(instance && plan->image))
+    void *instance = malloc(type->size);
+    if (REFL_LIKELY(instance))
         refl_copy_bytes(instance, plan->image, type->size);
-    else if (instance)
-        memset(instance, 0, type->size);
+    else
+        refl_record_no_memory();
     return (refl_ref){type, instance};
 }
 
@@ -81,38 +81,58 @@ refl_ref refl_clone(refl_ref source)
     return (refl_ref){type, instance};
 }
 
-refl_status refl_delete(refl_ref ref)
+REFL_NOINLINE static refl_status delete_in_general(refl_ref ref)
 {
-    if (!ref.ptr)
-        return REFL_OK;
-    const refl_plan *plan = ref.type ? refl_plan_ready(ref.type) : NULL;
-    if (REFL_LIKELY(plan && plan->flat && plan->creatable))
-        refl_release_flat(plan, ref.ptr);
-    else
+    if (ref.ptr)
         REFL_TRY(refl_fini(ref));
-    refl_free_inline(ref.ptr);
+    refl_free(ref.ptr);
     return REFL_OK;
 }
 
+REFL_NOINLINE static refl_status delete_with_strings(const refl_plan *plan, void *instance)
+{
+    refl_release_flat(plan, instance);
+    free(instance);
+    return REFL_OK;
+}
+
+refl_status refl_delete(refl_ref ref)
+{
+    const refl_plan *plan = REFL_LIKELY(ref.type && ref.ptr) ? refl_plan_ready(ref.type) : NULL;
+    if (REFL_UNLIKELY(!plan || !plan->is_simple || !plan->flat))
+        return delete_in_general(ref);
+    for (const refl_step *step = plan->strings; step < plan->end; step++)
+        if (refl_load_pointer((char *)ref.ptr + step->offset))
+            return delete_with_strings(plan, ref.ptr);
+    free(ref.ptr);
+    return REFL_OK;
+}
+
+REFL_INLINE char *copy_text(const char *text)
+{
+    const size_t size = strlen(text) + 1;
+    char *copy = refl_allocate_inline(size, 1);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
 /// The copy of a flat type needs no transaction: once its strings exist, nothing can fail.
-static refl_status copy_flat(const refl_plan *plan, refl_ref to, const char *from)
+REFL_INLINE refl_status copy_flat(const refl_plan *plan, refl_ref to, const char *from)
 {
     char *texts[REFL_FLAT_STRINGS];
     const size_t count = (size_t)(plan->end - plan->strings);
     for (size_t i = 0; i < count; i++) {
         const char *text = refl_load_pointer(from + plan->strings[i].offset);
-        texts[i] = text ? refl_string_copy(text, strlen(text)) : NULL;
+        texts[i] = text ? copy_text(text) : NULL;
         if (REFL_UNLIKELY(text && !texts[i])) {
             while (i-- > 0)
                 refl_free(texts[i]);
             return refl_error_of(to.type->name);
         }
     }
-    refl_release_flat(plan, to.ptr);
-    if (plan->whole)
-        refl_copy_bytes(to.ptr, from, to.type->size);
-    for (const refl_step *step = plan->steps; !plan->whole && step < plan->strings; step++)
-        refl_copy_plain(step, (char *)to.ptr + step->offset, from + step->offset);
+    for (size_t i = 0; i < count; i++)
+        refl_free_inline(refl_load_pointer((char *)to.ptr + plan->strings[i].offset));
+    for (const refl_span *span = plan->spans; span->size > 0; span++)
+        refl_copy_bytes((char *)to.ptr + span->offset, from + span->offset, span->size);
     for (size_t i = 0; i < count; i++)
         refl_store_pointer((char *)to.ptr + plan->strings[i].offset, texts[i]);
     return REFL_OK;
@@ -131,13 +151,16 @@ static refl_status check_pair(refl_ref *a, refl_ref *b)
     return refl_is_counted(a->type) ? refl_check_resizable(a->type) : REFL_OK;
 }
 
-/// What `from` refers to in the part of `to` that is about to go must not dangle in the copy.
+/// What the new contents of `to` refer to in the old must not dangle.
+static refl_status doom_owned(refl_pile *doomed, refl_ref to)
+{
+    return refl_may_refer(to.type, to.type) ? refl_doom(doomed, to.type, to.ptr, 1) : REFL_OK;
+}
+
 static refl_status copy_over(refl_ref to, refl_ref from)
 {
     refl_pile doomed = {0};
-    refl_status status = REFL_OK;
-    if (refl_may_refer(to.type, to.type))
-        status = refl_doom(&doomed, to.type, to.ptr, 1);
+    refl_status status = doom_owned(&doomed, to);
     if (status == REFL_OK && (status = refl_replace(to, from.ptr)) == REFL_OK)
         refl_retarget(to, &doomed);
     refl_pile_free(&doomed);
@@ -158,8 +181,8 @@ refl_status refl_copy(refl_ref to, refl_ref from)
 {
     const bool plain = to.type && to.type == from.type && to.ptr && from.ptr && to.ptr != from.ptr;
     const refl_plan *plan = plain ? refl_plan_ready(to.type) : NULL;
-    return REFL_LIKELY(plan && plan->flat) ? copy_flat(plan, to, from.ptr)
-                                           : copy_in_general(to, from);
+    return REFL_LIKELY(plan && plan->spans) ? copy_flat(plan, to, from.ptr)
+                                            : copy_in_general(to, from);
 }
 
 static refl_status refuse_inside(void *address, void *start, size_t size)
@@ -177,24 +200,37 @@ static refl_status check_movable(refl_ref to, refl_ref from)
     return refl_trace(from.type, from.ptr, 1, &tracer);
 }
 
+/// `from` may be a part of `to`, so it is taken out before `to` is finalised.
+static refl_status move_through(void *taken, refl_ref to, refl_ref from)
+{
+    const size_t size = to.type->size;
+    refl_pile doomed = {0};
+    memcpy(taken, from.ptr, size);
+    memset(from.ptr, 0, size);
+    const refl_status status = doom_owned(&doomed, to);
+    if (status == REFL_OK) {
+        refl_release_instance(to.type, to.ptr);
+        refl_follow_move(to.type, memcpy(to.ptr, taken, size), from.ptr);
+        refl_retarget(to, &doomed);
+        refl_notify_changed(to, NULL);
+    } else {
+        memcpy(from.ptr, taken, size);
+    }
+    refl_pile_free(&doomed);
+    return status;
+}
+
 refl_status refl_move(refl_ref to, refl_ref from)
 {
     REFL_TRY(check_pair(&to, &from));
     if (to.ptr == from.ptr)
         return REFL_OK;
     REFL_TRY(check_movable(to, from));
-    // `from` may be a part of `to`, so it is taken out before `to` is finalised.
     refl_scratch scratch;
     void *taken = refl_scratch_open(&scratch, to.type);
-    if (taken) {
-        memcpy(taken, from.ptr, to.type->size);
-        memset(from.ptr, 0, to.type->size);
-        refl_release_instance(to.type, to.ptr);
-        memcpy(to.ptr, taken, to.type->size);
-        refl_follow_move(to.type, to.ptr, from.ptr);
-    }
+    const refl_status status = taken ? move_through(taken, to, from) : REFL_ERROR_MEMORY;
     refl_scratch_close(&scratch);
-    return taken ? REFL_OK : REFL_ERROR_MEMORY;
+    return status;
 }
 
 refl_status refl_swap(refl_ref a, refl_ref b)
@@ -211,5 +247,7 @@ refl_status refl_swap(refl_ref a, refl_ref b)
     }
     refl_follow_move(a.type, a.ptr, b.ptr);
     refl_follow_move(b.type, b.ptr, a.ptr);
+    refl_notify_changed(a, NULL);
+    refl_notify_changed(b, NULL);
     return REFL_OK;
 }

@@ -672,7 +672,7 @@ const refl_wide refl_powers_of_ten[REFL_POWER_MAX - REFL_POWER_MIN + 1] = {
     {0x6c07a2c26a8346d1, 0x9e19db92b4e31ba9}, // 1e324
 };
 
-const refl_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1] = {
+const refl_digit_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1] = {
     {0xa000000000000000, 0xffffffffffffff, 0x1000000000000, 0x100000000000000, 7, 0, 56, 2}, // 2^-4
     {0x5000000000000000, 0xffffffffffffff, 0x1000000000000, 0x100000000000000, 7, 0, 56, 2}, // 2^-5
     {0x2800000000000000, 0xffffffffffffff, 0x1000000000000, 0x100000000000000, 7, 0, 56, 2}, // 2^-6
@@ -714,7 +714,7 @@ const refl_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1
     {0x3a35294400000000, 0x0, 0x1, 0x1, 1, 4, 0, 13},                                        // 2^-42
 };
 
-const refl_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1] = {
+const refl_digit_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1] = {
     {0xee6b280000000000, 0xffffffffffffff, 0x1000000000000, 0x80, 7, 0, 56, 10}, // 2^-30
     {0x7735940000000000, 0xffffffffffffff, 0x1000000000000, 0x80, 7, 0, 56, 10}, // 2^-31
     {0x3b9aca0000000000, 0xffffffffffffff, 0x1000000000000, 0x80, 7, 0, 56, 10}, // 2^-32

@@ -60,7 +60,7 @@ REFL_INLINE int refl_log2_of_power_of_ten(int exponent)
 
 /// How to write the numbers that are 2^-shift apart. Their digits are a block of 8 (floats) or 16
 /// (doubles) and one more. The masks apply to the block's first eight digits, one in each byte.
-typedef struct refl_step {
+typedef struct refl_digit_step {
     uint64_t size;        ///< 2^-shift * 10^(places - 1), exactly, as a fraction of 2^64
     uint64_t whole_mask;  ///< the digits before the point
     uint64_t units_bit;   ///< a bit of the last of those, or else of the first digit
@@ -69,7 +69,7 @@ typedef struct refl_step {
     uint8_t gap;          ///< the count of zeros between the point and the block
     uint8_t whole_bits;   ///< the count of bits in whole_mask
     uint8_t places;       ///< the fewest decimal places that are finer than 2^-shift
-} refl_step;
+} refl_digit_step;
 
 /// These shifts cover 2^-19, just above 1e-6, up to 2^20 for floats and 2^23 for doubles.
 enum {
@@ -79,7 +79,7 @@ enum {
     REFL_DOUBLE_SHIFT_MAX = 71,
 };
 
-extern const refl_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1];
-extern const refl_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1];
+extern const refl_digit_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1];
+extern const refl_digit_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1];
 
 #endif

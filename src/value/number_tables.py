@@ -43,10 +43,10 @@ print_table(
      for e in POWERS],
 )
 print_table(
-    "refl_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1]",
+    "refl_digit_step refl_float_steps[REFL_FLOAT_SHIFT_MAX - REFL_FLOAT_SHIFT_MIN + 1]",
     [(step(shift, 8), f"2^-{shift}") for shift in FLOAT_SHIFTS],
 )
 print_table(
-    "refl_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1]",
+    "refl_digit_step refl_double_steps[REFL_DOUBLE_SHIFT_MAX - REFL_DOUBLE_SHIFT_MIN + 1]",
     [(step(shift, 16), f"2^-{shift}") for shift in DOUBLE_SHIFTS],
 )

@@ -174,9 +174,9 @@ typedef struct everyday {
     uint64_t last;
 } everyday;
 
-/// The shortest decimal for a number that has a refl_step. For these one product is exact, no limit
-/// of the rounding interval is a candidate, and powers of two need no special care.
-REFL_INLINE everyday find_everyday(uint64_t significand, const refl_step *step)
+/// The shortest decimal for a number that has a refl_digit_step. For these one product is exact, no
+/// limit of the rounding interval is a candidate, and powers of two need no special care.
+REFL_INLINE everyday find_everyday(uint64_t significand, const refl_digit_step *step)
 {
     const refl_wide tens = refl_multiply_wide(significand, step->size);
     const uint64_t highest = tens.low + step->size / 2;
@@ -188,7 +188,7 @@ REFL_INLINE everyday find_everyday(uint64_t significand, const refl_step *step)
 
 /// Writes the point and all that comes of the block's `first` eight digits. Returns the place of
 /// the digit that follows the block.
-REFL_INLINE char *put_around_point(char *out, uint64_t first, const refl_step *step)
+REFL_INLINE char *put_around_point(char *out, uint64_t first, const refl_digit_step *step)
 {
     const uint64_t whole = first & step->whole_mask;
     const unsigned unused_bits = refl_trailing_zeros64(whole | step->units_bit) & 56;
@@ -204,7 +204,7 @@ REFL_INLINE char *put_around_point(char *out, uint64_t first, const refl_step *s
     return last;
 }
 
-REFL_INLINE char *put_everyday_float(char *out, everyday number, const refl_step *step)
+REFL_INLINE char *put_everyday_float(char *out, everyday number, const refl_digit_step *step)
 {
     const uint64_t digits = refl_spread_eight(number.block);
     const uint64_t kept = highest_bit(digits | step->kept_bit) / 8;
@@ -213,7 +213,7 @@ REFL_INLINE char *put_everyday_float(char *out, everyday number, const refl_step
     return last + 1 - ((8 - kept) & mask_if(number.last == 0));
 }
 
-REFL_INLINE char *put_everyday_double(char *out, everyday number, const refl_step *step)
+REFL_INLINE char *put_everyday_double(char *out, everyday number, const refl_digit_step *step)
 {
     const refl_digits digits =
         refl_spread_sixteen(number.block / REFL_TEN_TO_8, number.block % REFL_TEN_TO_8);
@@ -225,7 +225,7 @@ REFL_INLINE char *put_everyday_double(char *out, everyday number, const refl_ste
     return last + 1 - 16 + highest_bit(digits.nonzero | always);
 }
 
-/// Writes a finite number, the short way if it has a refl_step.
+/// Writes a finite number, the short way if it has a refl_digit_step.
 REFL_INLINE char *put_binary(char *out, uint64_t bits, refl_binary_format format)
 {
     const bool is_float = format.fraction_bits == REFL_BINARY32.fraction_bits;
@@ -239,7 +239,7 @@ REFL_INLINE char *put_binary(char *out, uint64_t bits, refl_binary_format format
     out = refl_put_sign(out, bits >> refl_binary_sign(format));
     if (REFL_UNLIKELY(index > most - least))
         return is_float ? write_any_float(out, bits) : write_any_double(out, bits);
-    const refl_step *step = (is_float ? refl_float_steps : refl_double_steps) + index;
+    const refl_digit_step *step = (is_float ? refl_float_steps : refl_double_steps) + index;
     REFL_OPAQUE(step);
     const everyday number = find_everyday((bits & (hidden - 1)) | hidden, step);
     return is_float ? put_everyday_float(out, number, step)

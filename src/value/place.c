@@ -82,8 +82,7 @@ static refl_status enter_member(refl_walk *walk, refl_place place, const refl_pr
     return refl_walk_on(walk, place);
 }
 
-/// Lets references follow what the visit moved, before any of the user's code can see them.
-static void settle_references(refl_walk *walk)
+void refl_walk_settle(refl_walk *walk)
 {
     if (walk->relocations.count > 0)
         refl_linked_composites->retarget(walk->root, &walk->relocations);
@@ -102,7 +101,7 @@ void refl_notify_changed(refl_ref ref, const char *property)
 
 void refl_walk_notify(refl_walk *walk, refl_ref changed, const char *property)
 {
-    settle_references(walk);
+    refl_walk_settle(walk);
     refl_notify_changed(changed, property);
 }
 
@@ -253,7 +252,7 @@ refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key)
     if (status == REFL_OK)
         status = refl_walk_on(walk, root);
     if (status == REFL_OK)
-        settle_references(walk);
+        refl_walk_settle(walk);
     refl_pile_free(&walk->relocations);
     refl_steps_close(&walk->steps);
     return status;

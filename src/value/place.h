@@ -50,6 +50,9 @@ refl_status refl_walk_run(refl_walk *walk, refl_ref root, refl_key key);
 /// The same from any place, with no subject in the error.
 refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key);
 
+/// Lets references follow what the visit has moved so far.
+void refl_walk_settle(refl_walk *walk);
+
 /// Tells an instance that it has changed, once references have followed what the walk moved.
 void refl_walk_notify(refl_walk *walk, refl_ref changed, const char *property);
 

@@ -59,6 +59,16 @@ static void take_over(planner *p, const refl_plan *inner)
     p->provisional |= inner->generation != 0;
 }
 
+/// Values and the user's containers are used through typed pointers, which must be aligned.
+static refl_status require_alignment(planner *p, const refl_step *step)
+{
+    const refl_type *type = step->type;
+    p->plan.needs_alignment = true;
+    if ((size_t)step->offset % type->align == 0 && p->root->align >= type->align)
+        return REFL_OK;
+    return refl_fail(REFL_ERROR_DECLARATION, "a packed struct cannot hold a %s", type->name);
+}
+
 /// Adds a step for an array's elements, or for a union's member, unless they are only bytes.
 static refl_status add_nested(planner *p, refl_step step, const refl_type *inner, refl_op op)
 {
@@ -66,6 +76,8 @@ static refl_status add_nested(planner *p, refl_step step, const refl_type *inner
     if (!plan)
         return refl_failure();
     take_over(p, plan);
+    if (plan->needs_alignment)
+        REFL_TRY(require_alignment(p, &step));
     return add(p, step, plan->dense ? REFL_OP_BYTES : op);
 }
 
@@ -73,9 +85,8 @@ static refl_status add_holder(planner *p, refl_step step)
 {
     const refl_type *type = step.type;
     const refl_recipe *recipe = refl_recipe_of(type);
-    const bool aligned = (size_t)step.offset % type->align == 0 && p->root->align >= type->align;
-    if (!aligned && (type->kind == REFL_KIND_VALUE || recipe->layout == REFL_LAYOUT_OPS))
-        return refl_fail(REFL_ERROR_DECLARATION, "a packed struct cannot hold a %s", type->name);
+    if (type->kind == REFL_KIND_VALUE || recipe->layout == REFL_LAYOUT_OPS)
+        REFL_TRY(require_alignment(p, &step));
     if (refl_is_counted(type))
         REFL_TRY(add_bytes(p, step, step.offset + recipe->count_offset,
                            refl_builtin(recipe->count_tag)->size));
@@ -227,6 +238,32 @@ static refl_status make_mask(refl_plan *plan, refl_arena *arena, size_t size)
     return mask ? REFL_OK : REFL_ERROR_MEMORY;
 }
 
+/// Joins the members of a flat type, strings included, into as few stretches as possible.
+static refl_status make_spans(refl_plan *plan, refl_arena *arena, size_t size)
+{
+    refl_span *spans =
+        refl_arena_array(arena, (size_t)(plan->end - plan->steps) + 2, sizeof *spans);
+    if (!spans)
+        return REFL_ERROR_MEMORY;
+    refl_span *last = spans;
+    last->size = plan->whole ? (uint32_t)size : 0;
+    for (const refl_step *data = plan->steps, *text = plan->strings;
+         !plan->whole && (data < plan->strings || text < plan->end);) {
+        const bool data_first =
+            text == plan->end || (data < plan->strings && data->offset < text->offset);
+        const refl_step *step = data_first ? data++ : text++;
+        if (step->op == REFL_OP_BITS)
+            return REFL_OK;
+        if (last->offset + last->size != (uint32_t)step->offset) {
+            last += last->size > 0;
+            last->offset = (uint32_t)step->offset;
+        }
+        last->size += (uint32_t)step->size;
+    }
+    plan->spans = spans;
+    return REFL_OK;
+}
+
 static refl_status settle(planner *p, refl_arena *arena)
 {
     const refl_type *type = p->root;
@@ -249,6 +286,8 @@ static refl_status settle(planner *p, refl_arena *arena)
     if (plan->flat && type->size >= 8 && type->size <= MASKED_MAX &&
         is_nearly_covered(plan, type->size))
         REFL_TRY(make_mask(plan, arena, type->size));
+    if (plan->flat && !(type->flags & REFL_FLAG_FLEXIBLE))
+        REFL_TRY(make_spans(plan, arena, type->size));
     return refl_plan_defaults(plan, arena, type);
 }
 
@@ -278,6 +317,7 @@ REFL_COLD static const refl_plan *build(const refl_type *type, uint32_t generati
         plan = refl_arena_copy(&arena, &p.plan, sizeof p.plan);
     if (plan) {
         plan->generation = p.provisional ? generation : 0;
+        plan->is_simple &= !p.provisional;
         // Threads that race here make equal plans, and either will do.
         REFL_STORE_RELEASE(refl_cache_slot(type, REFL_CACHE_PLAN), plan);
     }

@@ -44,21 +44,28 @@ enum {
     REFL_DEFER_DEPTH = 64, // how deep traversals recurse before they put work on a list
 };
 
+/// A stretch of an instance's bytes.
+typedef struct refl_span {
+    uint32_t offset, size;
+} refl_span;
+
 typedef struct refl_plan {
-    uint32_t generation; // 0, or the registry's when the plan met a type that may register later
-    bool dense;          // every byte is plain data
-    bool flat;           // only plain data and a few owned strings, whose steps come last
-    bool whole;          // there are no plain members, so a copy may take the padding along
-    bool owns;           // finalising has something to do
-    bool refers;         // it has, or holds what may have, a borrowed pointer
-    bool has_init_hooks; // somewhere in its own bytes
-    bool finishes;       // initialising takes more than copying `image`
-    bool creatable;
+    uint32_t generation;  // 0, or the registry's when the plan met a type that may register later
+    bool dense;           // every byte is plain data
+    bool flat;            // only plain data and a few owned strings, whose steps come last
+    bool whole;           // there are no plain members, so a copy may take the padding along
+    bool owns;            // finalising has something to do
+    bool refers;          // it has, or holds what may have, a borrowed pointer
+    bool has_init_hooks;  // somewhere in its own bytes
+    bool finishes;        // initialising takes more than copying `image`
+    bool needs_alignment; // it cannot lie in a packed struct
+    bool is_simple;       // making one takes only malloc and a copy of `image`
     const refl_step *steps, *end;
-    const refl_step *strings;       // of a flat type: its first step that is not plain data
-    const void *image;              // the defaults that are plain data; NULL if large and all zero
-    const uint8_t *mask;            // of a small, flat type: its bits of plain data
-    const refl_type *element, *key; // of an array, pointer or container
+    const refl_step *strings; // of a flat type: its first step that is not plain data
+    const void *image;        // the defaults that are plain data; NULL if large and all zero
+    const uint8_t *mask;      // of a small, flat type: its bits of plain data
+    const refl_span *spans;   // of a flat type, if whole bytes cover its members; ends with size 0
+    const refl_type *element, *key;        // of an array, pointer or container
     const refl_property *const *to_finish; // NULL-terminated; the properties `image` cannot set
 } refl_plan;
 

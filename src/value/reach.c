@@ -95,7 +95,8 @@ bool refl_may_refer(const refl_type *root, const refl_type *part)
     if (!to || from->open || to->open)
         return true;
     for (size_t i = 0; i < from->target_count; i++)
-        if (contains(to->owned, to->owned_count, from->targets[i]))
-            return true;
+        for (size_t j = 0; j < to->owned_count; j++)
+            if (to->owned[j]->detail.storage == from->targets[i]->detail.storage)
+                return true;
     return false;
 }

@@ -23,18 +23,27 @@ static refl_status resize_vector(const refl_type *element, void *container, size
     return REFL_OK;
 }
 
+refl_status refl_check_room(const refl_type *type, size_t length)
+{
+    const refl_recipe *recipe = refl_recipe_of(type);
+    refl_scalar fits;
+    if (recipe->count_tag &&
+        !refl_number_try_store(recipe->count_tag, &fits, refl_number_of_uint(length)))
+        return refl_fail(REFL_ERROR_RANGE, "its count cannot hold %zu", length);
+    if (recipe->layout != REFL_LAYOUT_INLINE || length <= type->length)
+        return REFL_OK;
+    return type->length > 0
+               ? refl_fail(REFL_ERROR_RANGE, "it has room for %zu elements", type->length)
+               : refl_fail(REFL_ERROR_OWNERSHIP, "refl cannot make room in a flexible array");
+}
+
 static refl_status resize_counted(const refl_type *type, char *container, size_t old_length,
                                   size_t length)
 {
     const refl_recipe *recipe = refl_recipe_of(type);
     const refl_number count = refl_number_of_uint(length);
-    refl_scalar fits;
-    if (!refl_number_try_store(recipe->count_tag, &fits, count))
-        return refl_fail(REFL_ERROR_RANGE, "its count cannot hold %zu", length);
-    if (recipe->layout == REFL_LAYOUT_INLINE && length > type->length && length > old_length)
-        return type->length > 0
-                   ? refl_fail(REFL_ERROR_RANGE, "it has room for %zu elements", type->length)
-                   : refl_fail(REFL_ERROR_OWNERSHIP, "refl cannot make room in a flexible array");
+    if (length > old_length)
+        REFL_TRY(refl_check_room(type, length));
     if (recipe->layout == REFL_LAYOUT_COUNTED && length > old_length) {
         void *items = refl_reallocate(refl_load_pointer(container), old_length, length,
                                       recipe->element->size, recipe->element->align);

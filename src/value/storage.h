@@ -48,6 +48,9 @@ REFL_INLINE void *refl_storage_at(const refl_type *type, const refl_plan *plan,
     return refl_element_at(type, plan->element->size, container, index);
 }
 
+/// Fails if a counted array's count or inline storage cannot take that length.
+refl_status refl_check_room(const refl_type *type, size_t length);
+
 /// Gives a sequence that length; new elements are all zero. Shrinking cannot fail.
 refl_status refl_storage_resize(const refl_type *type, const refl_plan *plan, void *container,
                                 size_t length);

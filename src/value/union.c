@@ -87,6 +87,9 @@ REFL_COLD refl_status refl_switch_tag(refl_walk *walk, const refl_property *tag,
         end_members(tag, owner, fresh);
         move_members_in(tag, owner, fresh);
         refl_store_scalar(tag, owner, value);
+        refl_walk_settle(walk);
+        if (refl_plan_ready(tag->owner)->has_init_hooks) // only a hook can have taken an address
+            refl_follow_move(tag->owner, owner, fresh);
     }
     refl_scratch_close(&scratch);
     return status;

@@ -52,21 +52,28 @@ REFL_INLINE refl_key refl_steps(const refl_value *steps, size_t count)
 }
 
 /// The entry of the ref's own type that the key stands for, if it can be had at once.
-REFL_INLINE const refl_property *refl_entry_for(refl_ref ref, refl_key key)
+REFL_INLINE refl_guess refl_guess_key(refl_ref ref, refl_key key)
 {
-    if (REFL_UNLIKELY(!ref.ptr))
-        return NULL;
-    if (key.form == REFL_BY_TEXT)
-        return refl_entry_of(ref.type, (const char *)key.pointer);
-    if (key.form == REFL_BY_INDEX)
-        return ref.type && (uint64_t)key.index < ref.type->property_count
-                   ? &ref.type->properties[key.index]
-                   : NULL;
     const refl_property *entry = (const refl_property *)key.pointer; // a path starts with one
-    return key.form != REFL_BY_STEPS && entry && entry->detail.holder == ref.type ? entry : NULL;
+    const char *text = (const char *)key.pointer;
+    if (REFL_UNLIKELY(!ref.ptr) || key.form == REFL_BY_STEPS)
+        return refl_guess_of(&refl_no_entry, 1);
+    if (key.form == REFL_BY_TEXT && REFL_LIKELY(ref.type) && REFL_LIKELY(text))
+        return refl_guess_name(ref.type, text, __builtin_strlen(text));
+    if (key.form == REFL_BY_INDEX && REFL_LIKELY(ref.type) &&
+        REFL_LIKELY((uint64_t)key.index < ref.type->property_count))
+        return refl_guess_of(&ref.type->properties[key.index], 0);
+    if (key.form >= REFL_BY_PROPERTY && REFL_LIKELY(entry))
+        return refl_guess_of(entry, (uintptr_t)entry->detail.holder ^ (uintptr_t)ref.type);
+    return refl_guess_of(&refl_no_entry, 1);
 }
 
-/// These do it all. `entry` is what refl_entry_for gave.
+REFL_INLINE const refl_property *refl_entry_if_sure(refl_guess guess)
+{
+    return guess.doubt == 0 ? guess.entry : NULL;
+}
+
+/// These do it all. `entry` is the one that the key stands for, or NULL if that is not known.
 void *refl_ptr_key(const refl_type *type, refl_ref ref, refl_key key);
 refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
                          const refl_out *out);
@@ -82,9 +89,11 @@ refl_status refl_set_simple(refl_ref ref, refl_key key, const refl_property *ent
 
 REFL_INLINE void *refl_ptr_inline(const refl_type *type, refl_ref ref, refl_key key)
 {
-    const refl_property *entry = refl_entry_for(ref, key);
-    if (REFL_LIKELY(entry && type && REFL_LOAD_RELAXED(&entry->detail.storage) == type))
-        return (char *)ref.ptr + entry->offset;
+    const refl_guess guess = refl_guess_key(ref, key);
+    const refl_type *storage = REFL_LOAD_RELAXED(&guess.entry->detail.storage);
+    if (REFL_LIKELY(type) &&
+        REFL_LIKELY((guess.doubt | ((uintptr_t)storage ^ (uintptr_t)type)) == 0))
+        return (char *)ref.ptr + guess.entry->offset;
     return refl_ptr_key(type, ref, key);
 }
 
@@ -101,12 +110,14 @@ REFL_INLINE void refl_copy_scalar(unsigned tag, void *to, const void *from)
 
 REFL_INLINE refl_status refl_get_inline(refl_ref ref, refl_key key, refl_out out)
 {
-    const refl_property *entry = refl_entry_for(ref, key);
-    const bool is_scalar = out.tag != REFL_TAG_NONE && out.tag <= REFL_TAG_LDOUBLE && out.pointer;
-    if (REFL_LIKELY(is_scalar && entry && REFL_LOAD_RELAXED(&entry->detail.get_tag) == out.tag)) {
-        refl_copy_scalar(out.tag, out.pointer, (const char *)ref.ptr + entry->offset);
+    const refl_guess guess = refl_guess_key(ref, key);
+    const uint8_t tag = REFL_LOAD_RELAXED(&guess.entry->detail.get_tag);
+    if (out.tag != REFL_TAG_NONE && out.tag <= REFL_TAG_LDOUBLE && REFL_LIKELY(out.pointer) &&
+        REFL_LIKELY((guess.doubt | (tag ^ out.tag)) == 0)) {
+        refl_copy_scalar(out.tag, out.pointer, (const char *)ref.ptr + guess.entry->offset);
         return REFL_OK;
     }
+    const refl_property *entry = refl_entry_if_sure(guess);
     const refl_out in_memory = {out.tag, out.type, out.pointer};
     return out.tag <= REFL_TAG_STRING ? refl_get_simple(ref, key, entry, &in_memory)
                                       : refl_get_key(ref, key, entry, &in_memory);
@@ -114,27 +125,28 @@ REFL_INLINE refl_status refl_get_inline(refl_ref ref, refl_key key, refl_out out
 
 /// Defines refl_set for one arithmetic type.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define REFL_DEFINE_SET_(T, tag)                                                        \
-    REFL_INLINE refl_status refl_set_##tag(refl_ref ref, refl_key key, T x)             \
-    {                                                                                   \
-        const refl_property *entry = refl_entry_for(ref, key);                          \
-        if (REFL_LIKELY(entry && REFL_LOAD_RELAXED(&entry->detail.set_tag) == (tag))) { \
-            __builtin_memcpy((char *)ref.ptr + entry->offset, &x, sizeof x);            \
-            return REFL_OK;                                                             \
-        }                                                                               \
-        const T in_memory = x;                                                          \
-        return refl_set_simple(ref, key, entry, tag, &in_memory);                       \
+#define REFL_DEFINE_SET_(T, tag)                                                      \
+    REFL_INLINE refl_status refl_set_##tag(refl_ref ref, refl_key key, T x)           \
+    {                                                                                 \
+        const refl_guess guess = refl_guess_key(ref, key);                            \
+        const uint64_t its_tag = REFL_LOAD_RELAXED(&guess.entry->detail.set_tag);     \
+        if (REFL_LIKELY((guess.doubt | (its_tag ^ (tag))) == 0)) {                    \
+            __builtin_memcpy((char *)ref.ptr + guess.entry->offset, &x, sizeof x);    \
+            return REFL_OK;                                                           \
+        }                                                                             \
+        const T in_memory = x;                                                        \
+        return refl_set_simple(ref, key, refl_entry_if_sure(guess), tag, &in_memory); \
     }
 REFL_NUMBERS_(REFL_DEFINE_SET_)
 
 REFL_INLINE refl_status refl_set_string(refl_ref ref, refl_key key, const char *text)
 {
-    return refl_set_simple(ref, key, refl_entry_for(ref, key), REFL_TAG_STRING, &text);
+    return refl_set_simple(ref, key, NULL, REFL_TAG_STRING, &text);
 }
 
 REFL_INLINE refl_status refl_set_value(refl_ref ref, refl_key key, refl_value value)
 {
-    return refl_set_key(ref, key, refl_entry_for(ref, key), &value);
+    return refl_set_key(ref, key, NULL, &value);
 }
 
 REFL_END_DECLARATIONS

@@ -27,24 +27,43 @@ enum {
     REFL_FLAG_SHORTCUT_ = 1 << 30
 };
 
-REFL_INLINE const refl_property *refl_entry_of(const refl_type *type, const char *name)
+/// An entry that is the wanted one if `doubt` is zero, and can be read either way. Callers fold
+/// their own tests into the doubt, so that one branch decides.
+typedef struct refl_guess {
+    const refl_property *entry;
+    uint64_t doubt;
+} refl_guess;
+
+/// What an empty slot of any index points to.
+extern const refl_property refl_no_entry;
+
+REFL_INLINE refl_guess refl_guess_of(const refl_property *entry, uint64_t doubt)
 {
-    if (REFL_UNLIKELY(!type || !name))
-        return NULL;
-    const size_t length = __builtin_strlen(name);
-    if (!__builtin_constant_p(length) && REFL_UNLIKELY(length > REFL_SHORT_NAME))
-        return refl_find_entry(type, name, length);
+    const refl_guess guess = {entry, doubt};
+    return guess;
+}
+
+REFL_INLINE refl_guess refl_guess_name(const refl_type *type, const char *name, size_t length)
+{
+    const bool is_long = length > REFL_SHORT_NAME;
+    if (!__builtin_constant_p(length) && REFL_UNLIKELY(is_long))
+        return refl_guess_of(&refl_no_entry, 1);
     const refl_name key = refl_name_of(name, length);
     const refl_index *index = &type->detail.properties;
     const refl_name *first = index->slots[refl_index_home(index, &key)];
-    if (REFL_LIKELY(refl_name_equal(first, &key)))
-        return (const refl_property *)first;
-    return refl_find_entry(type, name, length);
+    return refl_guess_of((const refl_property *)first, is_long ? !refl_name_equal(first, &key)
+                                                               : refl_name_difference(first, &key));
 }
 
 REFL_INLINE const refl_property *refl_find_property(const refl_type *type, const char *name)
 {
-    const refl_property *entry = refl_entry_of(type, name);
+    if (REFL_UNLIKELY(!type) || REFL_UNLIKELY(!name))
+        return NULL;
+    const size_t length = __builtin_strlen(name);
+    const refl_guess guess = refl_guess_name(type, name, length);
+    if (REFL_LIKELY((guess.doubt | (guess.entry->flags & REFL_FLAG_SHORTCUT_)) == 0))
+        return guess.entry;
+    const refl_property *entry = refl_find_entry(type, name, length);
     return entry && !(entry->flags & REFL_FLAG_SHORTCUT_) ? entry : NULL;
 }
 

@@ -57,12 +57,18 @@ REFL_INLINE uint64_t refl_name_hash(const refl_name *name)
     return name->head + name->tail * REFL_GOLDEN + name->length;
 }
 
-REFL_INLINE bool refl_name_equal(const refl_name *stored, const refl_name *name)
+/// Zero if the names are equal but for the middle of a long one. It takes no branch.
+REFL_INLINE uint64_t refl_name_difference(const refl_name *stored, const refl_name *name)
 {
     // `head` alone holds a name of up to eight bytes.
     const bool head_is_all = __builtin_constant_p(name->length) && name->length <= 8;
-    return stored->head == name->head && (head_is_all || stored->tail == name->tail) &&
-           stored->length == name->length &&
+    return (stored->head ^ name->head) | (stored->length ^ name->length) |
+           (head_is_all ? 0 : stored->tail ^ name->tail);
+}
+
+REFL_INLINE bool refl_name_equal(const refl_name *stored, const refl_name *name)
+{
+    return REFL_LIKELY(refl_name_difference(stored, name) == 0) &&
            (REFL_LIKELY(name->length <= REFL_SHORT_NAME) ||
             __builtin_memcmp(stored->text, name->text, name->length) == 0);
 }
