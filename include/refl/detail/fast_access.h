@@ -102,25 +102,40 @@ REFL_INLINE void refl_copy_scalar(unsigned tag, void *to, const void *from)
     // A bool in a union may hold any byte.
     if (tag == REFL_TAG_BOOL)
         *(bool *)to = *(const unsigned char *)from != 0;
-#define REFL_COPY_CASE_(T, its_tag)                     \
-    if (tag == (its_tag) && (its_tag) != REFL_TAG_BOOL) \
-        __builtin_memcpy(to, from, sizeof(T));
+        // NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define REFL_COPY_CASE_(T, its_tag)                       \
+    if (tag == (its_tag) && (its_tag) != REFL_TAG_BOOL) { \
+        T x;                                              \
+        __builtin_memcpy(&x, from, sizeof x);             \
+        *(T *)to = x;                                     \
+    }
     REFL_NUMBERS_(REFL_COPY_CASE_)
+}
+
+REFL_INLINE refl_status refl_get_number(refl_ref ref, refl_key key, refl_out out)
+{
+    const refl_guess guess = refl_guess_key(ref, key);
+    const uint8_t tag = REFL_LOAD_RELAXED(&guess.entry->detail.get_tag);
+    if (REFL_LIKELY((guess.doubt | (tag ^ out.tag)) == 0)) {
+        refl_copy_scalar(out.tag, out.pointer, (const char *)ref.ptr + guess.entry->offset);
+        return REFL_OK;
+    }
+    // Keeping the caller's variable out of the call lets it live in a register.
+    long double room;
+    const refl_out spare = {out.tag, NULL, &room};
+    const refl_status status = refl_get_simple(ref, key, refl_entry_if_sure(guess), &spare);
+    if (status == REFL_OK)
+        refl_copy_scalar(out.tag, out.pointer, &room);
+    return status;
 }
 
 REFL_INLINE refl_status refl_get_inline(refl_ref ref, refl_key key, refl_out out)
 {
-    const refl_guess guess = refl_guess_key(ref, key);
-    const uint8_t tag = REFL_LOAD_RELAXED(&guess.entry->detail.get_tag);
-    if (out.tag != REFL_TAG_NONE && out.tag <= REFL_TAG_LDOUBLE && REFL_LIKELY(out.pointer) &&
-        REFL_LIKELY((guess.doubt | (tag ^ out.tag)) == 0)) {
-        refl_copy_scalar(out.tag, out.pointer, (const char *)ref.ptr + guess.entry->offset);
-        return REFL_OK;
-    }
-    const refl_property *entry = refl_entry_if_sure(guess);
+    if (out.tag != REFL_TAG_NONE && out.tag <= REFL_TAG_LDOUBLE && REFL_LIKELY(out.pointer))
+        return refl_get_number(ref, key, out);
     const refl_out in_memory = {out.tag, out.type, out.pointer};
-    return out.tag <= REFL_TAG_STRING ? refl_get_simple(ref, key, entry, &in_memory)
-                                      : refl_get_key(ref, key, entry, &in_memory);
+    return out.tag <= REFL_TAG_STRING ? refl_get_simple(ref, key, NULL, &in_memory)
+                                      : refl_get_key(ref, key, NULL, &in_memory);
 }
 
 /// Defines refl_set for one arithmetic type.

@@ -54,7 +54,7 @@ REFL_INLINE refl_name refl_name_of(const char *text, size_t length)
 
 REFL_INLINE uint64_t refl_name_hash(const refl_name *name)
 {
-    return name->head + name->tail * REFL_GOLDEN + name->length;
+    return name->head + name->tail * REFL_GOLDEN;
 }
 
 /// Zero if the names are equal but for the middle of a long one. It takes no branch.
