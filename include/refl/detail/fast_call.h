@@ -1,0 +1,239 @@
+/// The inline parts of call.h. Not part of the API.
+///
+/// A call site packs scalar and string arguments as a struct of their own types would hold them,
+/// and its types fold into one constant key. If the function has the same key, nothing is left to
+/// check, and the site calls the thunk itself.
+#ifndef REFL_DETAIL_FAST_CALL_H
+#define REFL_DETAIL_FAST_CALL_H
+
+#include <refl/call.h>
+
+REFL_BEGIN_DECLARATIONS
+
+enum {
+    REFL_KEY_BITS = 5,
+    REFL_PACKED_MAX = 11,  // arguments whose tags fit a key
+    REFL_METHODS_SLOT = 2, // of a type's caches
+};
+
+/// The part of a function's code that call sites read. A key that is 0 matches no site.
+typedef struct refl_code {
+    uint64_t key, key_without_result;
+    refl_thunk *thunk;
+} refl_code;
+
+/// The start of the table of a type's methods, or of all plain functions.
+typedef struct refl_methods {
+    refl_index index;
+    bool is_final; // instances cannot have another real type
+} refl_methods;
+
+extern uint32_t refl_pending_functions; // how many declarations the tables lack
+extern const refl_methods *refl_plain_functions;
+extern REFL_THREAD_LOCAL bool refl_calling;
+
+REFL_INLINE bool refl_call_is_running(void)
+{
+    return refl_calling;
+}
+
+/// A function, by name or by descriptor.
+typedef struct refl_callee {
+    bool by_name;
+    const void *pointer;
+} refl_callee;
+
+REFL_INLINE refl_callee refl_callee_named(const char *name)
+{
+    const refl_callee callee = {true, name};
+    return callee;
+}
+
+REFL_INLINE refl_callee refl_callee_given(const refl_function *function)
+{
+    const refl_callee callee = {false, function};
+    return callee;
+}
+
+/// These give NULL after recording an error, and refl_call_selected passes that on.
+const refl_function *refl_select_named(refl_ref self, const char *name);
+const refl_function *refl_select_static(const refl_type *type, refl_callee callee);
+refl_status refl_call_selected(const refl_function *function, void *self, const refl_out *out,
+                               const refl_value *arguments, size_t count);
+
+REFL_INLINE const refl_methods *refl_methods_ready(const refl_type *type)
+{
+    if (REFL_UNLIKELY(REFL_LOAD_ACQUIRE(&refl_pending_functions)))
+        return NULL;
+    return type ? (const refl_methods *)REFL_LOAD_ACQUIRE(&type->detail.caches[REFL_METHODS_SLOT])
+                : REFL_LOAD_ACQUIRE(&refl_plain_functions);
+}
+
+/// The function of that name, if it is in the first slot that is tried.
+REFL_INLINE const refl_function *refl_methods_probe(const refl_methods *methods, const char *name,
+                                                    size_t length)
+{
+    const refl_name key = refl_name_of(name, length);
+    const refl_index *index = &methods->index;
+    const refl_name *first = REFL_LOAD_ACQUIRE(&index->slots[refl_index_home(index, &key)]);
+    return REFL_LIKELY(refl_name_equal(first, &key)) ? (const refl_function *)first : NULL;
+}
+
+REFL_INLINE const refl_function *refl_literal_in(const refl_type *type, const char *name)
+{
+    if (!name || !__builtin_constant_p(__builtin_strlen(name)))
+        return NULL;
+    const refl_methods *methods = refl_methods_ready(type);
+    return REFL_LIKELY(methods && methods->is_final)
+               ? refl_methods_probe(methods, name, __builtin_strlen(name))
+               : NULL;
+}
+
+REFL_INLINE const refl_function *refl_method_for(refl_ref self, refl_callee callee)
+{
+    if (callee.by_name) {
+        const char *name = (const char *)callee.pointer;
+        const refl_function *found = self.type && self.ptr ? refl_literal_in(self.type, name) : NULL;
+        return found ? found : refl_select_named(self, name);
+    }
+    const refl_function *method = (const refl_function *)callee.pointer;
+    if (REFL_LIKELY(method && self.ptr && method->detail.direct == self.type))
+        return method;
+    return refl_select_method(self, method);
+}
+
+REFL_INLINE const refl_function *refl_static_for(refl_ref self, refl_callee callee)
+{
+    const refl_function *found = callee.by_name
+                                     ? refl_literal_in(self.type, (const char *)callee.pointer)
+                                     : (const refl_function *)callee.pointer;
+    if (REFL_LIKELY(found && !(found->flags & REFL_FUNCTION_METHOD)))
+        return found;
+    return refl_select_static(self.type, callee);
+}
+
+/// The key of the arguments so far, or 0 if one cannot be packed, and where the next would go.
+typedef struct refl_packing {
+    uint64_t key;
+    size_t size;
+} refl_packing;
+
+typedef union refl_pack_room {
+    max_align_t aligned;
+    char bytes[REFL_PACKED_MAX * 8];
+} refl_pack_room;
+
+/// The size of what a site packs for that tag, or 0.
+REFL_INLINE size_t refl_packed_size(unsigned tag)
+{
+#define REFL_SIZE_CASE_(T, its_tag)                        \
+    if (tag == (its_tag) && (its_tag) != REFL_TAG_LDOUBLE) \
+        return sizeof(T);
+    REFL_NUMBERS_(REFL_SIZE_CASE_)
+    return tag == REFL_TAG_STRING ? sizeof(char *) : 0;
+}
+
+REFL_INLINE refl_packing refl_packing_add(refl_packing packing, unsigned tag)
+{
+    const size_t size = refl_packed_size(tag);
+    const bool fits = size && packing.key && !(packing.key >> REFL_KEY_BITS * REFL_PACKED_MAX);
+    packing.key = fits ? packing.key << REFL_KEY_BITS | tag : 0;
+    packing.size = fits ? (packing.size + size - 1) / size * size + size : 0;
+    return packing;
+}
+
+REFL_INLINE refl_packing refl_pack_one(refl_packing packing, refl_pack_room *room, unsigned tag,
+                                       refl_value value)
+{
+    packing = refl_packing_add(packing, tag);
+    char *at = room->bytes + (packing.key ? packing.size - refl_packed_size(tag) : 0);
+    if (packing.key && tag == REFL_TAG_STRING)
+        __builtin_memcpy(at, &value.string.text, sizeof value.string.text);
+    else if (packing.key)
+        refl_store_fitting(tag, at, &value);
+    return packing;
+}
+
+/// Makes the call if the keys match.
+REFL_INLINE bool refl_call_plainly(const refl_function *function, void *self, refl_out out,
+                                   uint64_t key, refl_pack_room *room)
+{
+    const bool wanted = out.tag != REFL_TAG_NONE;
+    if (!key || wanted != (out.pointer != NULL) || (wanted && !refl_packed_size(out.tag)) ||
+        REFL_UNLIKELY(!function))
+        return false;
+    const refl_code *code = REFL_LOAD_ACQUIRE(&function->detail.code);
+    if (REFL_UNLIKELY(wanted ? code->key != (key << REFL_KEY_BITS | out.tag)
+                             : code->key_without_result != key))
+        return false;
+    max_align_t unwanted;
+    const bool was_calling = refl_calling;
+    refl_calling = true;
+    code->thunk(NULL, self, room, wanted ? out.pointer : &unwanted);
+    refl_calling = was_calling;
+    return true;
+}
+
+REFL_END_DECLARATIONS
+
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and pieces of C.
+
+#ifdef __cplusplus
+extern "C++" {
+static inline refl_callee refl_callee_from(const char *name) { return refl_callee_named(name); }
+static inline refl_callee refl_callee_from(const refl_function *f) { return refl_callee_given(f); }
+}
+#define REFL_CALLEE_(x) refl_callee_from(x)
+#define REFL_ARGUMENT_TAG_(x) static_cast<unsigned>(REFL_TAG_OF_VALUE_(x))
+#else
+#define REFL_CALLEE_(x) \
+    _Generic((x), char *: refl_callee_named, const char *: refl_callee_named, default: refl_callee_given)(x)
+#define REFL_ARGUMENT_TAG_(x) \
+    _Generic((x), char *: REFL_TAG_STRING, const char *: REFL_TAG_STRING, default: REFL_TAG_OF_VALUE_(x))
+#endif
+
+/// Each argument is evaluated once, into a variable that only the slow path puts in memory.
+#define REFL_CALL_(...) REFL_CALL_NOW_(__VA_ARGS__)
+#define REFL_CALL_NOW_(id, select, self, callee, result, ...)                                      \
+    __extension__({                                                                                \
+        const refl_ref id##_self = self;                                                           \
+        const refl_callee id##_callee = REFL_CALLEE_(callee);                                      \
+        const refl_out id##_out = REFL_OUT_(result);                                               \
+        refl_pack_room id##_room;                                                                  \
+        refl_packing id##_packing = {1, 0};                                                        \
+        REFL_FOR_(REFL_TAKE_ARGUMENT_, id, __VA_ARGS__)                                            \
+        const refl_function *id##_function = select(id##_self, id##_callee);                       \
+        refl_status id##_status = REFL_OK;                                                         \
+        if (!refl_call_plainly(id##_function, id##_self.ptr, id##_out, id##_packing.key, &id##_room)) { \
+            const refl_out id##_in_memory = id##_out;                                              \
+            const refl_value id##_values[] = {REFL_FOR_(REFL_LIST_ARGUMENT_, id, __VA_ARGS__) REFL_LAST_VALUE_(__VA_ARGS__)}; \
+            id##_status = refl_call_selected(id##_function, id##_self.ptr, &id##_in_memory,        \
+                                             id##_values, REFL_COUNT_ITEMS_(__VA_ARGS__));         \
+        }                                                                                          \
+        id##_status;                                                                               \
+    })
+#define REFL_TAKE_ARGUMENT_(id, n, x)             \
+    const refl_value id##_##n = refl_value_of(x); \
+    id##_packing = refl_pack_one(id##_packing, &id##_room, REFL_ARGUMENT_TAG_(x), id##_##n);
+#define REFL_LIST_ARGUMENT_(id, n, x) id##_##n,
+#define REFL_COUNT_ITEMS_(...) (0 REFL_FOR_(REFL_ONE_MORE_, , __VA_ARGS__))
+#define REFL_ONE_MORE_(context, n, x) +1
+
+/// An array cannot be empty, so a call without arguments has one that it does not count.
+#define REFL_LAST_VALUE_(...) REFL_SECOND_(REFL_FOR_(REFL_NEEDS_NONE_, , __VA_ARGS__), refl_value_blank(REFL_VALUE_NIL), )
+#define REFL_NEEDS_NONE_(context, n, x) , ,
+
+/// Calls function(first, second, values, count).
+#define REFL_WITH_VALUES_(...) REFL_WITH_VALUES_AS_(REFL_UNIQUE_, __VA_ARGS__)
+#define REFL_WITH_VALUES_AS_(id, function, first, second, ...)                                     \
+    __extension__({                                                                                \
+        const refl_value id[] = {REFL_FOR_(REFL_MAKE_VALUE_, , __VA_ARGS__) REFL_LAST_VALUE_(__VA_ARGS__)}; \
+        function(first, second, id, REFL_COUNT_ITEMS_(__VA_ARGS__));                               \
+    })
+#define REFL_MAKE_VALUE_(context, n, x) refl_value_of(x),
+
+// NOLINTEND(bugprone-macro-parentheses)
+// clang-format on
+
+#endif

@@ -1,0 +1,106 @@
+/// Constructors.
+#include "call/invoke.h"
+#include "call/methods.h"
+#include "core/lock.h"
+
+#include <refl/lifetime.h>
+
+/// The next of the type's constructors after `handle`, or the first after NULL.
+static refl_handle *next_constructor(const refl_type *type, const refl_handle *handle)
+{
+    refl_lock();
+    refl_handle *next = handle ? handle->later : refl_first_handle();
+    while (next && !(next->function.owner == type && refl_handle_is_live(next) &&
+                     (next->function.flags & REFL_FUNCTION_CONSTRUCTOR)))
+        next = next->later;
+    refl_unlock();
+    return next;
+}
+
+/// A constructor whose arguments have been converted.
+typedef struct prepared {
+    const refl_function *function;
+    const refl_version *version;
+    refl_frame frame;
+} prepared;
+
+/// On success the frame is open.
+static refl_status prepare(prepared *it, const refl_function *function, const refl_value *arguments,
+                           size_t count)
+{
+    it->function = function;
+    if (!(it->version = refl_version_of(function)))
+        return refl_failure();
+    if (refl_frame_open(&it->frame, it->version->signature, arguments, NULL, count) == REFL_OK)
+        return REFL_OK;
+    refl_frame_close(&it->frame);
+    refl_error_of_function(function);
+    return refl_failure();
+}
+
+static refl_status prepare_any(prepared *it, const refl_type *type, const refl_value *arguments,
+                               size_t count)
+{
+    if (!refl_methods_of(type))
+        return refl_failure();
+    size_t tried = 0;
+    for (const refl_handle *handle = NULL; (handle = next_constructor(type, handle)); tried++) {
+        const refl_status status = prepare(it, &handle->function, arguments, count);
+        if (status == REFL_OK || status == REFL_ERROR_MEMORY)
+            return status;
+    }
+    if (tried == 0)
+        refl_fail(REFL_ERROR_NOT_FOUND, "%s has no constructor", type->name);
+    if (tried > 1)
+        refl_fail(refl_failure(), "none of the %zu constructors of %s takes these arguments; %s",
+                  tried, type->name, refl_last_error()->message);
+    return refl_failure();
+}
+
+static refl_status choose(prepared *it, const refl_type *type, const char *name,
+                          const refl_value *arguments, size_t count)
+{
+    if (!name)
+        return prepare_any(it, type, arguments, count);
+    const refl_function *function = refl_require_function(type, name);
+    if (function && (function->flags & REFL_FUNCTION_CONSTRUCTOR))
+        return prepare(it, function, arguments, count);
+    if (function) {
+        refl_fail(REFL_ERROR_TYPE, "it is not a constructor");
+        refl_error_of_function(function);
+    }
+    return refl_failure();
+}
+
+static refl_status finish(const prepared *it, void *self)
+{
+    return refl_invoke(it->function, it->version, self, &it->frame, &(refl_out){0}) == REFL_OK
+               ? REFL_OK
+               : refl_error_of_function(it->function);
+}
+
+refl_status refl_construct_values_in(refl_ref self, const char *name, const refl_value *arguments,
+                                     size_t count)
+{
+    prepared it;
+    REFL_TRY(refl_check_ref(self));
+    REFL_TRY(choose(&it, refl_real(self).type, name, arguments, count));
+    const refl_status status = finish(&it, self.ptr);
+    refl_frame_close(&it.frame);
+    return status;
+}
+
+refl_ref refl_construct_values(const refl_type *type, const char *name, const refl_value *arguments,
+                               size_t count)
+{
+    prepared it;
+    if (type ? choose(&it, type, name, arguments, count) : refl_fail_null("the type"))
+        return (refl_ref){type, NULL};
+    refl_ref made = refl_new(type);
+    if (made.ptr && finish(&it, made.ptr) != REFL_OK) {
+        refl_delete(made);
+        made.ptr = NULL;
+    }
+    refl_frame_close(&it.frame);
+    return made;
+}

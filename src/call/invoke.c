@@ -1,0 +1,212 @@
+/// The calls that the inline path does not serve.
+#include "call/invoke.h"
+
+#include "call/interface.h"
+#include "call/methods.h"
+#include "call/numbers.h"
+#include "call/result.h"
+#include "value/scratch.h"
+#include "value/storage.h"
+
+REFL_THREAD_LOCAL bool refl_calling;
+
+REFL_INLINE refl_status run(refl_thunk *thunk, void *user, void *self, void *arguments,
+                            void *result)
+{
+    const bool was_calling = refl_calling;
+    refl_calling = true;
+    const refl_status status = thunk(user, self, arguments, result);
+    refl_calling = was_calling;
+    return status;
+}
+
+refl_status refl_run_thunk(refl_thunk *thunk, void *user, void *self, void *arguments, void *result)
+{
+    const unsigned serial = refl_error_serial();
+    const refl_status status = run(thunk, user, self, arguments, result);
+    if (REFL_LIKELY(status == REFL_OK))
+        return REFL_OK;
+    if (serial == refl_error_serial() || status != refl_recorded_code())
+        return refl_fail(status, "%s", status == REFL_ERROR_REJECTED ? "the function refused"
+                                                                     : refl_status_text(status));
+    return refl_error_wrap();
+}
+
+REFL_INLINE refl_status run_version(const refl_function *function, const refl_version *version,
+                                    void *self, void *arguments, void *result)
+{
+    if (REFL_UNLIKELY(!version->code.thunk))
+        return refl_fail(REFL_ERROR_STATE, "it is an interface's method, and has no body");
+    if (REFL_LIKELY(!version->is_fallible))
+        return run(version->code.thunk, version->user, self, arguments, result);
+    return refl_run_thunk(version->code.thunk, version->user,
+                          function->flags & REFL_FUNCTION_METHOD ? self : NULL, arguments, result);
+}
+
+REFL_COLD static refl_status fail_after_call(void)
+{
+    refl_fail(refl_failure(), "%s; the function has run", refl_last_error()->cause);
+    return refl_error_in_name("result");
+}
+
+refl_status refl_invoke(const refl_function *function, const refl_version *version, void *self,
+                        const refl_frame *frame, const refl_out *out)
+{
+    const refl_type *type = version->returns ? refl_version_result(version) : NULL;
+    if (version->returns && !type)
+        return refl_failure();
+    const bool is_owned = type && refl_gives_away(version, type);
+    if (refl_check_output(type, is_owned, out) != REFL_OK)
+        return refl_error_in_name("result");
+    if (!type) {
+        REFL_TRY(run_version(function, version, self, frame->arguments, NULL));
+        if (out->pointer)
+            *(refl_value *)out->pointer = (refl_value){0};
+        return REFL_OK;
+    }
+    if (is_owned && !refl_plan_of(type)) // so that releasing the result cannot fail
+        return refl_failure();
+    refl_scratch scratch;
+    const refl_ref result = {type, refl_scratch_open(&scratch, type)};
+    refl_status status = result.ptr
+                             ? run_version(function, version, self, frame->arguments, result.ptr)
+                             : REFL_ERROR_MEMORY;
+    if (status == REFL_OK && refl_deliver_result(frame, result, is_owned, out) != REFL_OK)
+        status = fail_after_call();
+    refl_scratch_close(&scratch);
+    return status;
+}
+
+REFL_NOINLINE static refl_status call_fully(const refl_function *function, void *self,
+                                            const refl_out *out, const refl_value *arguments,
+                                            const char *const *names, size_t count)
+{
+    const refl_version *version = function ? refl_version_of(function) : NULL;
+    if (!version)
+        return refl_failure();
+    refl_frame frame;
+    refl_status status = refl_frame_open(&frame, version->signature, arguments, names, count);
+    if (status == REFL_OK)
+        status = refl_invoke(function, version, self, &frame, out);
+    refl_frame_close(&frame);
+    return status == REFL_OK ? REFL_OK : refl_error_of_function(function);
+}
+
+refl_status refl_call_selected(const refl_function *function, void *self, const refl_out *out,
+                               const refl_value *arguments, size_t count)
+{
+    return call_fully(function, self, out, arguments, NULL, count);
+}
+
+REFL_COLD static const refl_function *wrong_self(const refl_function *method, const refl_type *type)
+{
+    refl_fail(REFL_ERROR_TYPE, "cannot convert %s to %s", type->name, method->owner->name);
+    refl_error_in_name("self");
+    refl_error_of_function(method);
+    return NULL;
+}
+
+REFL_COLD static const refl_function *bad_self(refl_ref self, const char *name)
+{
+    refl_record_bad_ref(self);
+    refl_error_in_name("self");
+    refl_error_of(name ? name : "");
+    return NULL;
+}
+
+const refl_function *refl_select_method(refl_ref self, const refl_function *method)
+{
+    if (REFL_UNLIKELY(!method)) {
+        refl_record_null("the function");
+        return NULL;
+    }
+    if (REFL_UNLIKELY(!self.type || !self.ptr))
+        return bad_self(self, method->name);
+    const refl_type *type = refl_real_type(self.type, self.ptr);
+    if (type == method->owner)
+        return method;
+    if (REFL_UNLIKELY(!method->owner)) {
+        refl_fail(REFL_ERROR_TYPE, "it is not a method; use refl_call_function");
+        refl_error_of_function(method);
+        return NULL;
+    }
+    if (method->flags & REFL_FUNCTION_ABSTRACT)
+        return refl_select_implementation(type, method);
+    if (REFL_UNLIKELY(!refl_is_a(type, method->owner)))
+        return wrong_self(method, type);
+    const refl_methods *methods = refl_methods_of(type);
+    if (!methods)
+        return NULL;
+    const refl_function *found = refl_methods_find(methods, &method->detail.key);
+    const bool overrides = found && refl_is_a(found->owner, method->owner) &&
+                           found->owner != method->owner &&
+                           !((found->flags | method->flags) & REFL_FUNCTION_CONSTRUCTOR);
+    return overrides ? found : method;
+}
+
+REFL_NOINLINE static const refl_function *select_named_fully(refl_ref self, const char *name)
+{
+    if (REFL_UNLIKELY(!self.type || !self.ptr))
+        return bad_self(self, name);
+    return refl_require_function(refl_real_type(self.type, self.ptr), name);
+}
+
+const refl_function *refl_select_named(refl_ref self, const char *name)
+{
+    if (REFL_LIKELY(self.type && self.ptr && name)) {
+        const size_t length = strlen(name);
+        const refl_methods *methods = refl_methods_ready(self.type);
+        const refl_function *found = methods && methods->is_final && length <= REFL_SHORT_NAME
+                                         ? refl_methods_probe(methods, name, length)
+                                         : NULL;
+        if (REFL_LIKELY(found))
+            return found;
+    }
+    return select_named_fully(self, name);
+}
+
+const refl_function *refl_select_static(const refl_type *type, refl_callee callee)
+{
+    const refl_function *function =
+        callee.by_name ? refl_require_function(type, callee.pointer) : callee.pointer;
+    if (!function && !callee.by_name)
+        refl_record_null("the function");
+    if (!function || !(function->flags & REFL_FUNCTION_METHOD))
+        return function;
+    refl_fail(REFL_ERROR_ARGUMENT, "it is a method, and needs an instance");
+    refl_error_in_name("self");
+    refl_error_of_function(function);
+    return NULL;
+}
+
+REFL_INLINE const refl_function *select_any(const refl_function *function, refl_ref self)
+{
+    return function && !(function->flags & REFL_FUNCTION_METHOD)
+               ? function
+               : refl_method_for(self, refl_callee_given(function));
+}
+
+refl_status refl_call_values(const refl_function *function, refl_ref self, refl_value *result,
+                             const refl_value *arguments, size_t count)
+{
+    const refl_out out = refl_out_pointer(REFL_TAG_VALUE, result);
+    return refl_call_selected(select_any(function, self), self.ptr, &out, arguments, count);
+}
+
+refl_status refl_call_named(const refl_function *function, refl_ref self, refl_value *result,
+                            const refl_value *arguments, const char *const *names, size_t count)
+{
+    const refl_out out = refl_out_pointer(REFL_TAG_VALUE, result);
+    return call_fully(select_any(function, self), self.ptr, &out, arguments, names, count);
+}
+
+refl_status refl_call_packed(const refl_function *function, void *self, void *arguments,
+                             void *result)
+{
+    const refl_version *version = refl_version_of(function);
+    if (!version)
+        return refl_failure();
+    return run_version(function, version, self, arguments, result) == REFL_OK
+               ? REFL_OK
+               : refl_error_of_function(function);
+}

@@ -1,0 +1,74 @@
+/// Which functions exist, and which declarations are of the same one. Except where a comment says
+/// otherwise, these functions need the lock.
+#ifndef REFL_CALL_REGISTRY_H
+#define REFL_CALL_REGISTRY_H
+
+#include "core/descriptor.h"
+#include "core/table.h"
+
+#include <refl/call.h>
+
+/// All that a call needs. It is immutable, so a call that has begun never sees a reload.
+typedef struct refl_version {
+    refl_code code;    // its thunk is the one that calls run, with `user`
+    refl_thunk *body;  // what an override replaces; NULL if there is none
+    void *user, *body_user;
+    const refl_type *signature;
+    const refl_property *declared_result; // has the function's attributes; NULL if made at run time
+    const refl_type *given_result;
+    const refl_note *notes;
+    bool returns, keeps_result; // it is not void; a struct that it returns stays its own
+    bool is_fallible;
+    const char *source;
+    refl_image *image;
+} refl_version;
+
+/// The private side of a refl_function.
+typedef struct refl_handle {
+    refl_function function;
+    struct refl_handle *later; // the next to have registered
+    struct refl_handle *rival; // another of the same name, whatever its owner
+    refl_function_node *nodes; // the first is the one in use; NULL once it is retired
+    bool is_added;             // at run time, and not removed since
+    bool is_ambiguous;         // it only stands in a table for several of one name
+    uint32_t override_serial;  // odd while the override is changing
+    void *override_user;
+} refl_handle;
+
+/// The code of a function that is not built yet, or is retired.
+extern const refl_version refl_no_version;
+
+REFL_INLINE refl_handle *refl_handle_of(const refl_function *function)
+{
+    return refl_unconst(function);
+}
+
+REFL_INLINE bool refl_handle_is_live(const refl_handle *handle)
+{
+    return handle->nodes || handle->is_added;
+}
+
+/// Enters what has registered since. After a failure the next call carries on.
+refl_status refl_functions_update(void);
+
+/// The first function to have registered, and the first with that name.
+refl_handle *refl_first_handle(void);
+refl_handle *refl_handles_named(const char *name, size_t length);
+
+/// A new handle that is not live yet, or NULL with an error.
+refl_handle *refl_handle_new(const char *name, size_t length, const refl_type *owner,
+                             uint32_t flags);
+
+/// Makes `version`, which may be &refl_no_version, the one that calls run.
+void refl_publish_version(refl_handle *handle, const refl_version *version);
+
+/// Fails for the first method whose owner is not a reflected type.
+refl_status refl_check_owners(void);
+
+/// Takes back the functions that an image declares. One that another image declares as well, such
+/// as a reloaded copy of a plugin, keeps its handle and runs that image's code from now on; calling
+/// any other is an error. Overrides stay if the new code has the same signature. It takes the lock,
+/// and fails, changing nothing, only if memory runs out or a replacement is declared wrong.
+refl_status refl_retire_functions(const refl_image *image);
+
+#endif

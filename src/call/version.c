@@ -1,0 +1,231 @@
+#include "call/version.h"
+
+#include "core/builtin.h"
+#include "core/declaration.h"
+#include "core/derived.h"
+#include "core/lock.h"
+#include "core/record.h"
+#include "core/resolve.h"
+#include "core/spelling.h"
+
+#include <stdio.h>
+#include <string.h>
+
+refl_status refl_error_of_function(const refl_function *function)
+{
+    char subject[2 * REFL_QUOTED_MAX];
+    const refl_type *owner = function->owner;
+    (void)snprintf(subject, sizeof subject, "%s%s%s", owner ? owner->name : "", owner ? "." : "",
+                   function->name);
+    return refl_error_of(subject);
+}
+
+/// An array arrives as a pointer. Pointing that at the whole array lets calls check its length.
+static refl_status point_at_array(const refl_property *parameter)
+{
+    refl_member *member = parameter->detail.member;
+    const char *text = member->shape.spelling;
+    const refl_spelling spelling = refl_spelling_read(text, strlen(text));
+    if (!spelling.understood || spelling.rank == 0 || (spelling.rank > 1 && !spelling.literal))
+        return REFL_OK;
+    const bool is_whole = spelling.literal && spelling.extents[0] > 0 && !member->count;
+    char *spelt = refl_string_copy(text, is_whole || spelling.rank > 1 ? strlen(text) : strcspn(text, "["));
+    refl_resolver resolver = {.scope = member->scope};
+    const refl_type *target = spelt ? refl_resolve_text(&resolver, spelt) : NULL;
+    refl_free(spelt);
+    if (!target || target->kind == REFL_KIND_CHARS || resolver.missed)
+        return target ? REFL_OK : refl_failure();
+    if (!is_whole && spelling.rank > 1)
+        target = refl_recipe_of(target)->element;
+    member->given = refl_derive_pointer(target, spelling.to_const >> spelling.stars & 1);
+    return member->given && refl_resolve_member(parameter, REFL_RESOLVE_ALL) ? REFL_OK
+                                                                             : refl_failure();
+}
+
+static refl_status check_parameter(const refl_property *parameter, const refl_type *type)
+{
+    const uint32_t special = REFL_FLAG_BITS | REFL_FLAG_ACCESSOR | REFL_FLAG_OVERLAPS |
+                             REFL_FLAG_TAG | REFL_FLAG_FLEXIBLE;
+    const bool points = type->kind == REFL_KIND_POINTER || type->kind == REFL_KIND_STRING ||
+                        refl_recipe_of(type)->layout == REFL_LAYOUT_COUNTED;
+    const bool to_const = (type->flags & REFL_FLAG_CONST) ||
+                          (parameter->detail.member->shape.word & REFL_TAG_TO_CONST);
+    if ((parameter->flags & special) ||
+        (refl_is_counted(type) && (type->flags & REFL_FLAG_OWNED)))
+        return refl_fail(REFL_ERROR_DECLARATION, "a parameter must be a plain member");
+    if ((parameter->flags & REFL_FLAG_OUT) && (!points || to_const))
+        return refl_fail(REFL_ERROR_DECLARATION,
+                         "REFL_OUT needs a pointer to what is not const, not %s", type->name);
+    return REFL_OK;
+}
+
+REFL_COLD refl_status refl_check_signature(const refl_type *signature)
+{
+    for (size_t i = 0; i < signature->property_count; i++) {
+        const refl_property *parameter = &signature->properties[i];
+        const refl_type *type = refl_resolve_member(parameter, REFL_RESOLVE_ALL);
+        if (!type)
+            return refl_failure();
+        if (check_parameter(parameter, type) != REFL_OK)
+            return refl_error_in_name(parameter->name);
+    }
+    return REFL_OK;
+}
+
+REFL_COLD const refl_type *refl_describe_signature(const refl_node *node)
+{
+    const refl_type *signature = refl_describe_node(node);
+    refl_status status = signature ? REFL_OK : refl_failure();
+    for (size_t i = 0; status == REFL_OK && i < signature->property_count; i++) {
+        const refl_property *parameter = &signature->properties[i];
+        status = parameter->flags & REFL_FLAG_OWNED
+                     ? refl_fail(REFL_ERROR_DECLARATION,
+                                 "arguments are borrowed, so a parameter cannot be REFL_OWNED")
+                     : point_at_array(parameter);
+        if (status != REFL_OK)
+            refl_error_in_name(parameter->name);
+    }
+    if (status == REFL_OK && refl_check_signature(signature) == REFL_OK)
+        return signature;
+    if (signature)
+        refl_error_of(signature->name);
+    return NULL;
+}
+
+/// The second of the two declarations in a function's tables.
+static refl_node result_node(const refl_node *tables)
+{
+    refl_node node = *tables;
+    refl_record record = refl_record_first(tables);
+    while (refl_record_next(&record)) {
+    }
+    node.text += strlen(node.text) + 1;
+    node.words = record.words + record.word_count;
+    return node;
+}
+
+/// The tag with which a call site passes or takes exactly this type without a check, if any.
+static unsigned plain_tag(const refl_type *type)
+{
+    if (type->kind == REFL_KIND_STRING)
+        return type->flags & REFL_FLAG_OWNED ? REFL_TAG_NONE : REFL_TAG_STRING;
+    return refl_is_scalar(type) ? type->detail.tag : REFL_TAG_NONE;
+}
+
+static uint64_t key_of(const refl_type *signature)
+{
+    refl_packing packing = {1, 0};
+    for (size_t i = 0; i < signature->property_count; i++) {
+        const refl_property *parameter = &signature->properties[i];
+        const refl_type *type = parameter->detail.member->provisional;
+        const bool is_checked =
+            parameter->range || refl_is_enum(type) ||
+            (parameter->flags & (REFL_FLAG_OUT | REFL_FLAG_REQUIRED | REFL_FLAG_COUNT));
+        packing = refl_packing_add(packing, is_checked ? REFL_TAG_NONE : plain_tag(type));
+        if (!packing.key || packing.size != parameter->offset + parameter->size)
+            return 0;
+    }
+    return packing.key;
+}
+
+static const refl_type *result_as_resolved(const refl_version *version)
+{
+    if (!version->returns)
+        return NULL;
+    return version->declared_result ? version->declared_result->detail.member->provisional
+                                    : version->given_result;
+}
+
+REFL_COLD void refl_version_finish(refl_version *version, refl_handle *handle)
+{
+    const bool is_overridable = handle->function.flags & REFL_FUNCTION_OVERRIDABLE;
+    version->code.thunk = is_overridable ? refl_overridable_thunk : version->body;
+    version->user = is_overridable ? handle : version->body_user;
+    version->is_fallible |= is_overridable;
+    version->keeps_result |= (handle->function.flags & REFL_FUNCTION_CONSTANT) != 0;
+    if (version->is_fallible || !version->body)
+        return;
+    const uint64_t key = key_of(version->signature);
+    const refl_type *result = result_as_resolved(version);
+    const unsigned tag = result ? plain_tag(result) : REFL_TAG_NONE;
+    version->code.key = key && tag ? key << REFL_KEY_BITS | tag : 0;
+    version->code.key_without_result = !result || tag ? key : 0;
+}
+
+REFL_COLD const refl_version *refl_version_build(refl_handle *handle,
+                                                 const refl_function_node *node)
+{
+    const refl_node second = result_node(node->tables);
+    const refl_type *signature = refl_describe_signature(node->tables);
+    const refl_type *holder = signature ? refl_describe_node(&second) : NULL;
+    if (!holder || !refl_resolve_member(holder->properties, REFL_RESOLVE_ALL)) {
+        refl_error_of_function(&handle->function);
+        return NULL;
+    }
+    refl_arena arena = {0};
+    refl_version *version = REFL_ARENA_NEW(&arena, refl_version);
+    refl_arena_close(&arena, version != NULL);
+    if (!version)
+        return NULL;
+    const refl_note *notes = holder->properties->notes;
+    *version = (refl_version){
+        .body = node->thunk,
+        .body_user = handle,
+        .signature = signature,
+        .declared_result = holder->properties,
+        .notes = notes,
+        .returns = holder->size > 0,
+        .keeps_result = refl_note_find(notes, (refl_note_kind)REFL_NOTE_BORROWED_[0]) != NULL,
+        .is_fallible = (node->flags & REFL_FUNCTION_FALLIBLE_) != 0,
+        .source = signature->detail.traits->source,
+        .image = node->tables->file->image};
+    refl_version_finish(version, handle);
+    return version;
+}
+
+bool refl_versions_agree(const refl_version *a, const refl_version *b)
+{
+    if (!a->signature || !b->signature || result_as_resolved(a) != result_as_resolved(b) ||
+        a->signature->property_count != b->signature->property_count)
+        return false;
+    for (size_t i = 0; i < a->signature->property_count; i++) {
+        const refl_property *left = &a->signature->properties[i];
+        const refl_property *right = &b->signature->properties[i];
+        if (left->detail.member->provisional != right->detail.member->provisional ||
+            ((left->flags ^ right->flags) & (REFL_FLAG_OUT | REFL_FLAG_IN)))
+            return false;
+    }
+    return true;
+}
+
+REFL_COLD const refl_version *refl_version_locked(refl_handle *handle)
+{
+    const refl_version *version = (const refl_version *)handle->function.detail.code;
+    if (version->signature)
+        return version;
+    if (!handle->nodes) {
+        if (handle->is_ambiguous)
+            refl_fail(REFL_ERROR_NOT_FOUND, "several different functions have that name");
+        else
+            refl_fail(REFL_ERROR_STATE, "it has been removed, or its module has been unloaded");
+        refl_error_of_function(&handle->function);
+        return NULL;
+    }
+    version = refl_version_build(handle, handle->nodes);
+    if (version)
+        refl_publish_version(handle, version);
+    return version;
+}
+
+REFL_COLD const refl_version *refl_version_first(const refl_function *function)
+{
+    if (!function) {
+        refl_record_null("the function");
+        return NULL;
+    }
+    refl_lock();
+    const refl_version *version =
+        refl_functions_update() == REFL_OK ? refl_version_locked(refl_handle_of(function)) : NULL;
+    refl_unlock();
+    return version;
+}

@@ -1,0 +1,58 @@
+/// Builds and describes the versions of functions.
+#ifndef REFL_CALL_VERSION_H
+#define REFL_CALL_VERSION_H
+
+#include "call/registry.h"
+
+/// The descriptor of the struct that REFL_SIGNATURE_ declared, or NULL with an error. It needs the
+/// lock and an updated registry.
+const refl_type *refl_describe_signature(const refl_node *node);
+
+/// A declaration's version, or NULL with an error. It needs the lock and an updated registry.
+const refl_version *refl_version_build(refl_handle *handle, const refl_function_node *node);
+
+/// Fails unless calls can fill that struct. It needs the lock.
+refl_status refl_check_signature(const refl_type *signature);
+
+/// Sets the thunk and the keys of a version whose other members are set.
+void refl_version_finish(refl_version *version, refl_handle *handle);
+
+/// Whether the two have the same types of parameters and result. It needs the lock.
+bool refl_versions_agree(const refl_version *a, const refl_version *b);
+
+/// The version that a call would run, built on first use, or NULL with an error. `_locked` is for
+/// callers that hold the lock.
+const refl_version *refl_version_locked(refl_handle *handle);
+const refl_version *refl_version_first(const refl_function *function);
+REFL_INLINE const refl_version *refl_version_of(const refl_function *function)
+{
+    const refl_version *version =
+        function ? (const refl_version *)REFL_LOAD_ACQUIRE(&function->detail.code) : NULL;
+    return REFL_LIKELY(version && version->signature) ? version : refl_version_first(function);
+}
+
+/// The type of the result of a version that `returns`, or NULL with an error.
+REFL_INLINE const refl_type *refl_version_result(const refl_version *version)
+{
+    return version->declared_result ? refl_property_type(version->declared_result)
+                                    : version->given_result;
+}
+
+/// Whether a result of that type is the caller's to release.
+REFL_INLINE bool refl_gives_away(const refl_version *version, const refl_type *type)
+{
+    if (type->kind == REFL_KIND_STRING || type->kind == REFL_KIND_POINTER)
+        return (type->flags & REFL_FLAG_OWNED) != 0;
+    return type->kind >= REFL_KIND_ARRAY && type->kind != REFL_KIND_TYPE && !version->keeps_result;
+}
+
+/// Makes the function the subject of the last error.
+REFL_COLD refl_status refl_error_of_function(const refl_function *function);
+
+/// The thunk of an overridable function, whose `user` is the function.
+refl_status refl_overridable_thunk(void *user, void *self, void *arguments, void *result);
+
+/// Installs or, with NULL, removes an override. It needs the lock.
+void refl_set_override(refl_handle *handle, refl_thunk *thunk, void *user);
+
+#endif
