@@ -1,7 +1,8 @@
 /// Dynamic properties: names that an instance answers to beyond those its type declares.
 ///
 /// refl_get and refl_set ask the hooks for any name that is not a property, a derived type's hook
-/// before its base's. A hook returns REFL_ERROR_NOT_FOUND, or false, for a name that is not its own.
+/// before its base's. A hook returns REFL_ERROR_NOT_FOUND, or false, for a name that is not its
+/// own.
 #ifndef REFL_DYNAMIC_H
 #define REFL_DYNAMIC_H
 

@@ -74,7 +74,8 @@ static refl_handle *free_handle(const refl_function_options *options)
         if (it->function.owner == options->owner && it->function.flags == options->flags)
             retired = it;
     }
-    return retired ? retired : refl_handle_new(options->name, length, options->owner, options->flags);
+    return retired ? retired
+                   : refl_handle_new(options->name, length, options->owner, options->flags);
 }
 
 static const refl_function *add_locked(const refl_function_options *options)

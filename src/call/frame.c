@@ -23,7 +23,8 @@ void *refl_frame_instance(refl_frame *frame, const refl_type *type, size_t count
     if (refl_check_creatable(type) != REFL_OK)
         return NULL;
     const bool fits = type->size == 0 || count <= (PTRDIFF_MAX - start) / type->size;
-    struct refl_temporary *made = refl_allocate(fits ? start + count * type->size : SIZE_MAX, align);
+    struct refl_temporary *made =
+        refl_allocate(fits ? start + count * type->size : SIZE_MAX, align);
     if (!made || refl_init_all(type, (char *)made + start, count) != REFL_OK) {
         refl_free(made);
         return NULL;
@@ -161,7 +162,8 @@ refl_status refl_frame_open(refl_frame *frame, const refl_type *signature, const
     if (names)
         REFL_TRY(check_names(signature, &in));
     frame->arguments = (char *)frame->room;
-    if (REFL_UNLIKELY(signature->size > sizeof frame->room || signature->align > REFL_BASIC_ALIGN) &&
+    if (REFL_UNLIKELY(signature->size > sizeof frame->room ||
+                      signature->align > REFL_BASIC_ALIGN) &&
         !(frame->arguments = frame->allocated = refl_allocate(signature->size, signature->align)))
         return REFL_ERROR_MEMORY;
     if (REFL_UNLIKELY(signature->flags & REFL_FLAG_PARTIAL))

@@ -97,8 +97,8 @@ const refl_function *refl_select_implementation(const refl_type *type, const ref
 static refl_status check_methods(const refl_type *type, const refl_type *contract)
 {
     const size_t capacity = refl_list_methods(contract, NULL, 0);
-    const refl_function **wanted = refl_reallocate(NULL, 0, capacity + 1, sizeof *wanted,
-                                                   REFL_ALIGNOF(const refl_function *));
+    const refl_function **wanted =
+        refl_reallocate(NULL, 0, capacity + 1, sizeof *wanted, REFL_ALIGNOF(const refl_function *));
     const size_t count = wanted ? refl_list_methods(contract, wanted, capacity) : 0;
     refl_status status = wanted ? REFL_OK : REFL_ERROR_MEMORY;
     for (size_t i = 0; status == REFL_OK && i < count && i < capacity; i++)

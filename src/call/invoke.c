@@ -1,6 +1,7 @@
 /// The calls that the inline path does not serve.
 #include "call/invoke.h"
 
+#include "call/guard.h"
 #include "call/interface.h"
 #include "call/methods.h"
 #include "call/numbers.h"
@@ -9,6 +10,7 @@
 #include "value/storage.h"
 
 REFL_THREAD_LOCAL bool refl_calling;
+refl_status (*refl_object_guard)(void *instance);
 
 REFL_INLINE refl_status run(refl_thunk *thunk, void *user, void *self, void *arguments,
                             void *result)
@@ -27,8 +29,9 @@ refl_status refl_run_thunk(refl_thunk *thunk, void *user, void *self, void *argu
     if (REFL_LIKELY(status == REFL_OK))
         return REFL_OK;
     if (serial == refl_error_serial() || status != refl_recorded_code())
-        return refl_fail(status, "%s", status == REFL_ERROR_REJECTED ? "the function refused"
-                                                                     : refl_status_text(status));
+        return refl_fail(status, "%s",
+                         status == REFL_ERROR_REJECTED ? "the function refused"
+                                                       : refl_status_text(status));
     return refl_error_wrap();
 }
 
@@ -106,11 +109,16 @@ REFL_COLD static const refl_function *wrong_self(const refl_function *method, co
     return NULL;
 }
 
-REFL_COLD static const refl_function *bad_self(refl_ref self, const char *name)
+/// The real type of `self`, or NULL with an error if the method of that name cannot run on it.
+REFL_INLINE const refl_type *receiver(refl_ref self, const char *name)
 {
-    refl_record_bad_ref(self);
+    const refl_type *type =
+        refl_check_ref(self) == REFL_OK ? refl_real_type(self.type, self.ptr) : NULL;
+    if (REFL_LIKELY(type) && (!(type->flags & REFL_FLAG_IDENTITY) || !refl_object_guard ||
+                              refl_object_guard(self.ptr) == REFL_OK))
+        return type;
     refl_error_in_name("self");
-    refl_error_of(name ? name : "");
+    refl_error_of_function(&(refl_function){.name = name ? name : "", .owner = self.type});
     return NULL;
 }
 
@@ -120,9 +128,9 @@ const refl_function *refl_select_method(refl_ref self, const refl_function *meth
         refl_record_null("the function");
         return NULL;
     }
-    if (REFL_UNLIKELY(!self.type || !self.ptr))
-        return bad_self(self, method->name);
-    const refl_type *type = refl_real_type(self.type, self.ptr);
+    const refl_type *type = receiver(self, method->name);
+    if (REFL_UNLIKELY(!type))
+        return NULL;
     if (type == method->owner)
         return method;
     if (REFL_UNLIKELY(!method->owner)) {
@@ -146,9 +154,8 @@ const refl_function *refl_select_method(refl_ref self, const refl_function *meth
 
 REFL_NOINLINE static const refl_function *select_named_fully(refl_ref self, const char *name)
 {
-    if (REFL_UNLIKELY(!self.type || !self.ptr))
-        return bad_self(self, name);
-    return refl_require_function(refl_real_type(self.type, self.ptr), name);
+    const refl_type *type = receiver(self, name);
+    return type ? refl_require_function(type, name) : NULL;
 }
 
 const refl_function *refl_select_named(refl_ref self, const char *name)

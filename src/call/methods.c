@@ -61,10 +61,10 @@ static const refl_function *ambiguous(refl_arena *arena, const refl_function *fu
     refl_handle *handle = REFL_ARENA_NEW(arena, refl_handle);
     if (!handle)
         return NULL;
-    handle->function = (refl_function){
-        .detail = {.key = function->detail.key, .code = &refl_no_version.code},
-        .name = function->name,
-        .owner = function->owner};
+    handle->function =
+        (refl_function){.detail = {.key = function->detail.key, .code = &refl_no_version.code},
+                        .name = function->name,
+                        .owner = function->owner};
     handle->is_ambiguous = true;
     return &handle->function;
 }
@@ -72,7 +72,7 @@ static const refl_function *ambiguous(refl_arena *arena, const refl_function *fu
 static void put(table *it, const refl_function *function)
 {
     const refl_name **slot = refl_index_slot(&it->methods.index, &function->detail.key);
-    it->count += *slot == &refl_no_name;
+    it->count += *slot == REFL_NO_NAME;
     REFL_STORE_RELEASE(slot, &function->detail.key);
 }
 

@@ -75,8 +75,9 @@ refl_status refl_call_original(const refl_function *function, void *self, void *
     const refl_version *version = refl_version_of(function);
     if (!version)
         return refl_failure();
-    return version->body ? refl_run_thunk(version->body, version->body_user, self, arguments, result)
-                         : give_default(version, result);
+    return version->body
+               ? refl_run_thunk(version->body, version->body_user, self, arguments, result)
+               : give_default(version, result);
 }
 
 refl_status refl_overridable_thunk(void *user, void *self, void *arguments, void *result)
@@ -98,8 +99,8 @@ static const refl_function *function_of(const refl_function_node *node)
     return REFL_LOAD_ACQUIRE(&node->function);
 }
 
-void refl_run_overridable(const refl_function_node *node, const void *self, void *arguments, void *result,
-                          size_t result_size)
+void refl_run_overridable(const refl_function_node *node, const void *self, void *arguments,
+                          void *result, size_t result_size)
 {
     const refl_function *function = function_of(node);
     const refl_version *version = function ? refl_version_of(function) : NULL;

@@ -10,8 +10,8 @@
 
 /// All that a call needs. It is immutable, so a call that has begun never sees a reload.
 typedef struct refl_version {
-    refl_code code;    // its thunk is the one that calls run, with `user`
-    refl_thunk *body;  // what an override replaces; NULL if there is none
+    refl_code code;   // its thunk is the one that calls run, with `user`
+    refl_thunk *body; // what an override replaces; NULL if there is none
     void *user, *body_user;
     const refl_type *signature;
     const refl_property *declared_result; // has the function's attributes; NULL if made at run time

@@ -58,8 +58,10 @@ refl_status refl_check_output(const refl_type *type, bool is_owned, const refl_o
     if (!may_convert(type, to))
         return refl_fail(REFL_ERROR_TYPE, "cannot convert %s to %s", type->name, to->name);
     if (is_owned && is_pointer(to) && !is_pointer(type) && !(to->flags & REFL_FLAG_OWNED))
-        return refl_fail(REFL_ERROR_OWNERSHIP, "nothing can be borrowed from the %s that it "
-                         "returns; take that as it is", type->name);
+        return refl_fail(REFL_ERROR_OWNERSHIP,
+                         "nothing can be borrowed from the %s that it "
+                         "returns; take that as it is",
+                         type->name);
     return REFL_OK;
 }
 
@@ -76,9 +78,10 @@ static refl_status move_into_value(refl_ref result, refl_value *value)
         void *instance = refl_allocate_instance(result.type);
         if (!instance)
             return refl_failure();
-        *value = (refl_value){.kind = refl_value_kind_of(result.type),
-                              .owned = true,
-                              .ref = {result.type, memcpy(instance, result.ptr, result.type->size)}};
+        *value =
+            (refl_value){.kind = refl_value_kind_of(result.type),
+                         .owned = true,
+                         .ref = {result.type, memcpy(instance, result.ptr, result.type->size)}};
     }
     return REFL_OK;
 }

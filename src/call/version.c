@@ -29,7 +29,8 @@ static refl_status point_at_array(const refl_property *parameter)
     if (!spelling.understood || spelling.rank == 0 || (spelling.rank > 1 && !spelling.literal))
         return REFL_OK;
     const bool is_whole = spelling.literal && spelling.extents[0] > 0 && !member->count;
-    char *spelt = refl_string_copy(text, is_whole || spelling.rank > 1 ? strlen(text) : strcspn(text, "["));
+    char *spelt =
+        refl_string_copy(text, is_whole || spelling.rank > 1 ? strlen(text) : strcspn(text, "["));
     refl_resolver resolver = {.scope = member->scope};
     const refl_type *target = spelt ? refl_resolve_text(&resolver, spelt) : NULL;
     refl_free(spelt);
@@ -50,8 +51,7 @@ static refl_status check_parameter(const refl_property *parameter, const refl_ty
                         refl_recipe_of(type)->layout == REFL_LAYOUT_COUNTED;
     const bool to_const = (type->flags & REFL_FLAG_CONST) ||
                           (parameter->detail.member->shape.word & REFL_TAG_TO_CONST);
-    if ((parameter->flags & special) ||
-        (refl_is_counted(type) && (type->flags & REFL_FLAG_OWNED)))
+    if ((parameter->flags & special) || (refl_is_counted(type) && (type->flags & REFL_FLAG_OWNED)))
         return refl_fail(REFL_ERROR_DECLARATION, "a parameter must be a plain member");
     if ((parameter->flags & REFL_FLAG_OUT) && (!points || to_const))
         return refl_fail(REFL_ERROR_DECLARATION,

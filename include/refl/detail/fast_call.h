@@ -93,7 +93,8 @@ REFL_INLINE const refl_function *refl_method_for(refl_ref self, refl_callee call
 {
     if (callee.by_name) {
         const char *name = (const char *)callee.pointer;
-        const refl_function *found = self.type && self.ptr ? refl_literal_in(self.type, name) : NULL;
+        const refl_function *found =
+            self.type && self.ptr ? refl_literal_in(self.type, name) : NULL;
         return found ? found : refl_select_named(self, name);
     }
     const refl_function *method = (const refl_function *)callee.pointer;
@@ -185,12 +186,13 @@ static inline refl_callee refl_callee_from(const char *name) { return refl_calle
 static inline refl_callee refl_callee_from(const refl_function *f) { return refl_callee_given(f); }
 }
 #define REFL_CALLEE_(x) refl_callee_from(x)
-#define REFL_ARGUMENT_TAG_(x) static_cast<unsigned>(REFL_TAG_OF_VALUE_(x))
+#define REFL_ARGUMENT_TAG_(x) \
+    (std::is_arithmetic_v<std::decay_t<decltype(x)>> ? refl_tag_for<std::decay_t<decltype(x)>>() : 0)
 #else
 #define REFL_CALLEE_(x) \
     _Generic((x), char *: refl_callee_named, const char *: refl_callee_named, default: refl_callee_given)(x)
 #define REFL_ARGUMENT_TAG_(x) \
-    _Generic((x), char *: REFL_TAG_STRING, const char *: REFL_TAG_STRING, default: REFL_TAG_OF_VALUE_(x))
+    _Generic((x), char *: REFL_TAG_STRING, const char *: REFL_TAG_STRING, default: REFL_NUMBER_TAG_(x))
 #endif
 
 /// Each argument is evaluated once, into a variable that only the slow path puts in memory.
