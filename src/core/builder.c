@@ -48,6 +48,7 @@ static refl_status check_new_name(const char *name)
 static refl_status start_build(build *b, const char *name, bool anonymous, refl_kind kind)
 {
     *b = (build){.name = name ? name : "anonymous", .registers = name && !anonymous};
+    refl_link_composites();
     refl_lock();
     if (b->registers)
         REFL_TRY(check_new_name(b->name));

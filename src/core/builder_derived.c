@@ -25,6 +25,7 @@ static bool is_given(const refl_type *type)
 static const refl_type *unlocking(const refl_type *type)
 {
     refl_unlock();
+    refl_link_composites();
     return type;
 }
 

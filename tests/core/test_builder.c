@@ -247,6 +247,73 @@ static void runs_hooks_and_accessors(void **state)
     assert_string_equal(log, "itf");
 }
 
+static refl_status on_copy(void *user, void *self, const void *source)
+{
+    (void)user;
+    return *(int *)self == *(const int *)source && *(int *)self < 0
+               ? refl_fail(REFL_ERROR_REJECTED, "negative")
+               : REFL_OK;
+}
+
+static const refl_type *real_type(void *user, const void *self)
+{
+    return *(const int *)self == 1 ? *(const refl_type **)user : NULL;
+}
+
+static void derives_from_an_abstract_base(void **state)
+{
+    (void)state;
+    static const refl_type *derived;
+    const refl_hooks hooks = {(void *)&derived, .copy = on_copy, .dynamic_type = real_type};
+    const refl_type *base = STRUCT(.flags = REFL_FLAG_ABSTRACT, .hooks = &hooks,
+                                   MEMBERS({"kind", Int, .initial = refl_value_of(1)}));
+    derived =
+        STRUCT(.base = base,
+               MEMBERS({"s", String, .flags = REFL_FLAG_OWNED, .initial = refl_value_of("x")}));
+    assert_null(refl_new(base).ptr);
+    const refl_ref made = refl_new(derived);
+    const refl_ref clone = refl_clone(refl_ref_from(base, made.ptr));
+    assert_ptr_equal(clone.type, derived);
+    *(int *)made.ptr = -1;
+    assert_fails(refl_copy(clone, made), REFL_ERROR_REJECTED, "negative");
+    assert_ok(refl_delete(made));
+    assert_ok(refl_delete(clone));
+}
+
+static void a_member_can_be_live_for_several_values(void **state)
+{
+    (void)state;
+    const refl_ref ref = refl_new(STRUCT(MEMBERS(
+        {"kind", .type = Int},
+        {"a", Int, .tag = "kind", .when = 1, .also_when = (int64_t[]){3}, .also_when_count = 1},
+        {"b", Int, .tag = "kind", .when = 2})));
+    for (int kind = 0; kind < 4; kind++) {
+        assert_ok(refl_set(ref, "kind", kind));
+        assert_int_equal(refl_set(ref, "a", 1) == REFL_OK, kind % 2);
+    }
+    assert_ok(refl_delete(ref));
+    assert_refused(
+        STRUCT(MEMBERS({"kind", .type = Int},
+                       {"a", Int, .tag = "kind", .also_when = (int64_t[]){2}, .also_when_count = 1},
+                       {"b", Int, .tag = "kind", .when = 2})),
+        "b: it overlaps a");
+}
+
+static void a_struct_may_be_empty(void **state)
+{
+    (void)state;
+    const refl_type *empty = STRUCT(.name = "Empty");
+    const refl_ref ref = refl_new(STRUCT(
+        MEMBERS({"many", .type = refl_vector_of(empty)}, {"one", .type = refl_pointer_to(empty)})));
+    assert_ok(refl_resize(ref, "many", 3));
+    assert_non_null(refl_insert(ref, "many", 1).ptr);
+    assert_ok(refl_remove(ref, "many[0]"));
+    const refl_ref clone = refl_clone(ref);
+    assert_true(refl_equal(clone, ref) && refl_length(clone, "many") == 3);
+    assert_ok(refl_delete(clone));
+    assert_ok(refl_delete(ref));
+}
+
 static void refers_to_itself_and_to_later_types(void **state)
 {
     (void)state;
@@ -410,6 +477,9 @@ int main(void)
         cmocka_unit_test(describes_an_existing_struct),
         cmocka_unit_test(takes_defaults_ranges_and_labels),
         cmocka_unit_test(runs_hooks_and_accessors),
+        cmocka_unit_test(derives_from_an_abstract_base),
+        cmocka_unit_test(a_member_can_be_live_for_several_values),
+        cmocka_unit_test(a_struct_may_be_empty),
         cmocka_unit_test(refers_to_itself_and_to_later_types),
         cmocka_unit_test(builds_enums_and_flags),
         cmocka_unit_test(shares_derived_types),
