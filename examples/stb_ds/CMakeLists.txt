@@ -1,0 +1,7 @@
+find_path(REFL_STB_DIR stb_ds.h PATH_SUFFIXES stb)
+if(NOT REFL_STB_DIR)
+    message(STATUS "Skipping examples/stb_ds: no stb_ds.h (Debian and Ubuntu: libstb-dev)")
+    return()
+endif()
+refl_add_example(stb_ds)
+target_include_directories(example_stb_ds SYSTEM PRIVATE "${REFL_STB_DIR}")
