@@ -90,8 +90,8 @@ static refl_status make_bit_field(refl_property *property, const refl_member_spe
         return refl_fail(REFL_ERROR_DECLARATION,
                          "a bit-field is an integer, enum or bool with no alignment or getter");
     if (spec->bits > (tag == REFL_TAG_BOOL ? 1 : property->size * 8))
-        return refl_fail(REFL_ERROR_DECLARATION, "%s does not have %u bits", spec->type->name,
-                         spec->bits);
+        return refl_fail(REFL_ERROR_DECLARATION, "%s does not have %u bits",
+                         property->detail.member->shape.spelling, spec->bits);
     property->flags |= REFL_FLAG_BITS;
     property->detail.member->bit_width = (uint8_t)spec->bits;
     return REFL_OK;
@@ -222,7 +222,7 @@ static refl_status tie_self(build *b)
     for (size_t i = type->inherited_count; i < type->property_count; i++) {
         refl_member *member = type->properties[i].detail.member;
         const refl_type *given = member->given;
-        if (!given || (member->given = refl_substitute_self(given, type)) == given)
+        if (!given || (member->given = refl_substitute_self(given, b->type)) == given)
             continue;
         b->is_referred_to = true;
         if (!member->given || !refl_resolve_member(&type->properties[i], REFL_RESOLVE_BY_VALUE))

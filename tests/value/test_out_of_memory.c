@@ -70,7 +70,7 @@ static refl_status compare_and_mark(refl_ref scene)
     X(write_a_value, refl_value_set(&((Scene *)scene.ptr)->extra, "text")) \
     X(get_an_instance, refl_get(scene, "bag[1]", refl_at(scene, "stock[0]")))
 #define DEFINE(name, call) static refl_status name(refl_ref scene) { return call; }
-#define LIST(name, call) {#name, run_edit, NULL, NULL, &(trial){.edit = name}},
+#define LIST(name, call) {#name, run_edit, NULL, NULL, &(trial){.edit = (name)}},
 // clang-format on
 EDITS(DEFINE)
 

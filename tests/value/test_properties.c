@@ -229,7 +229,8 @@ static void edit_somewhere(randomness *r, refl_ref root)
             assert_ok(refl_clear(root, key));
         else if (choice < 3 && length > 0)
             assert_ok(refl_remove(root, refl_steps(steps, count + 1)));
-        else if (choice < 5 && length > 0 && length < 4 && kind == REFL_KIND_SEQUENCE)
+        else if (choice < 5 && length > 0 && length < 4 && kind == REFL_KIND_SEQUENCE &&
+                 cursor.element.type != refl_typeof(char *)) // a borrowed string cannot be set
             assert_ok(refl_insert_value(root, key, index, cursor.element));
         if (choice < 5 || length == 0)
             return;
