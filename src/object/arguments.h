@@ -1,0 +1,44 @@
+/// Making an emit's arguments fit a signal's parameters.
+#ifndef REFL_OBJECT_ARGUMENTS_H
+#define REFL_OBJECT_ARGUMENTS_H
+
+#include "call/frame.h"
+#include "object/world.h"
+
+/// Says of most arguments that they need no conversion: those of `kind` whose first eight bytes,
+/// masked, are at most `span` above `low`.
+typedef struct refl_quick_check {
+    uint64_t mask, low, span;
+    int kind; // -1 if every argument needs a closer look
+} refl_quick_check;
+
+/// Fails unless a signal can have that parameter, whose type has been resolved. It needs the lock.
+refl_status refl_quick_check_for(const refl_property *parameter, refl_quick_check *check);
+
+REFL_INLINE bool refl_passes(const refl_quick_check *check, const refl_value *value)
+{
+    return (int)value->kind == check->kind &&
+           (value->natural & check->mask) - check->low <= check->span;
+}
+
+REFL_INLINE bool refl_arguments_fit(const refl_signal *signal, const refl_value *args, size_t count)
+{
+    if (count != signal->parameter_count || (count > 0 && !args))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!refl_passes(&signal->detail.checks[i], &args[i]))
+            return false;
+    return true;
+}
+
+/// One value for each parameter, which borrows from the frame.
+typedef struct refl_arguments {
+    refl_value values[REFL_MAX_SIGNAL_PARAMETERS];
+    refl_frame frame;
+} refl_arguments;
+
+/// Close the frame whether or not this succeeds.
+refl_status refl_arguments_open(refl_arguments *out, const refl_object *sender,
+                                const refl_signal *signal, const refl_value *args, size_t count);
+
+#endif

@@ -1,0 +1,135 @@
+#include "object/reclaim.h"
+
+#include "object/link.h"
+#include "object/metadata.h"
+#include "object/referrers.h"
+#include "object/search.h"
+#include "value/release.h"
+
+typedef struct clearing {
+    refl_world *world;
+    const refl_pool *recent;
+    uintptr_t lowest, highest; // no destroyed object's cell lies outside
+    refl_pile blocks;          // of refl_relocation: what the destroyed objects own
+} clearing;
+
+REFL_INLINE uint32_t next_dead(const refl_world *world, uint32_t slot)
+{
+    return refl_slot_at(&world->objects, slot)->next;
+}
+
+static bool is_gone(clearing *c, void *address)
+{
+    if ((uintptr_t)address >= c->lowest && (uintptr_t)address < c->highest) {
+        const refl_object *object = refl_object_around(c->world, address, &c->recent);
+        if (object)
+            return !refl_object_lives(object);
+    }
+    return c->blocks.count > 0 && !refl_relocated(&c->blocks, address);
+}
+
+/// Borrowed strings are left alone: searching every type that has one would cost too much.
+static refl_status clear_if_gone(void *context, const refl_type *type, void *slot)
+{
+    if (type->kind != REFL_KIND_STRING && is_gone(context, refl_reference_get(type, slot)))
+        refl_reference_set(type, slot, NULL);
+    return REFL_OK;
+}
+
+static refl_status measure_dead(clearing *c)
+{
+    for (uint32_t slot = c->world->first_dead; slot; slot = next_dead(c->world, slot)) {
+        refl_object *object = refl_world_object(c->world, slot);
+        const refl_type *type = object->detail.home->type;
+        const uintptr_t start = (uintptr_t)object;
+        c->lowest = start < c->lowest ? start : c->lowest;
+        c->highest = start + type->size > c->highest ? start + type->size : c->highest;
+        if (refl_plan_ready(type)->owns)
+            REFL_TRY(refl_doom(&c->blocks, type, object, 1));
+    }
+    refl_relocations_sort(&c->blocks);
+    return REFL_OK;
+}
+
+static refl_status clear_references(clearing *c)
+{
+    refl_world *world = c->world;
+    bool in_objects = false;
+    REFL_TRY(refl_choose_referrers(world, &in_objects));
+    if (!in_objects && !world->holders && world->roots.count == 0 && refl_world_pending(world) == 0)
+        return REFL_OK;
+    REFL_TRY(measure_dead(c));
+    const refl_tracer tracer = {.reference = clear_if_gone, .context = c};
+    for (size_t i = 0; i < world->kins.count; i++)
+        if (refl_world_kin(world, i)->is_searched)
+            REFL_TRY(refl_search_kin(refl_world_kin(world, i), &tracer));
+    return refl_search_outside(world, &tracer);
+}
+
+/// Finalises all of them before any is freed, as their hooks may still look at each other.
+static void finalise(refl_world *world, uint32_t first)
+{
+    world->depth++;
+    for (uint32_t slot = first; slot; slot = next_dead(world, slot)) {
+        refl_object *object = refl_world_object(world, slot);
+        const refl_type *type = object->detail.home->type;
+        if (refl_plan_ready(type)->owns)
+            refl_release_instance(type, object);
+        if (object->detail.extras)
+            refl_metadata_end(object->detail.extras);
+    }
+    refl_world_leave(world);
+}
+
+static void free_storage(refl_world *world, uint32_t first)
+{
+    for (uint32_t slot = first, next = 0; slot; slot = next) {
+        refl_object *object = refl_world_object(world, slot);
+        next = next_dead(world, slot);
+        if (object->detail.extras) {
+            refl_channels_free(object->detail.extras);
+            refl_free(object->detail.extras);
+        }
+        refl_pool_give_back(object);
+        refl_slots_give_back(&world->objects, slot);
+    }
+    for (size_t i = 0; i < world->kins.count; i++)
+        if (refl_world_kin(world, i)->has_empty_pool)
+            refl_kin_trim(refl_world_kin(world, i));
+}
+
+/// Starts a new list of destroyed objects, and gives the old.
+static uint32_t take_dead(refl_world *world)
+{
+    const uint32_t first = world->first_dead;
+    world->first_dead = 0;
+    for (size_t i = 0; i < world->kins.count; i++)
+        refl_world_kin(world, i)->has_dead = false;
+    return first;
+}
+
+refl_status refl_reclaim(refl_world *world)
+{
+    if (!world->first_dead)
+        return REFL_OK;
+    clearing c = {.world = world, .lowest = UINTPTR_MAX};
+    const refl_status status = clear_references(&c);
+    refl_pile_free(&c.blocks);
+    REFL_TRY(status);
+    const size_t jobs = world->job_count;
+    const uint32_t first = take_dead(world);
+    finalise(world, first);
+    if (world->job_count != jobs) { // a fini hook may have queued its object as an argument
+        c = (clearing){.world = world, .highest = UINTPTR_MAX};
+        refl_search_queue(world, &(refl_tracer){.reference = clear_if_gone, .context = &c});
+    }
+    free_storage(world, first);
+    return REFL_OK;
+}
+
+void refl_reclaim_unreferenced(refl_world *world)
+{
+    const uint32_t first = take_dead(world);
+    finalise(world, first);
+    free_storage(world, first);
+}

@@ -1,0 +1,103 @@
+#include "object/reload.h"
+
+#include "object/queue.h"
+#include "object/search.h"
+#include "object/signals.h"
+
+#include <string.h>
+
+refl_object *refl_cell_new(refl_world *world, const refl_type *type)
+{
+    refl_kin *kin = refl_plan_of(type) ? refl_kin_with_room(world, type) : NULL;
+    if (!kin)
+        return NULL;
+    refl_home *home = &kin->open->home;
+    refl_object *cell = memset(refl_kin_take(kin), 0, type->size);
+    *cell = (refl_object){{.home = home, .state = REFL_STATE_DESTROYED}};
+    return cell;
+}
+
+void refl_cell_free(refl_object *cell)
+{
+    refl_pool_give_back(cell);
+}
+
+void refl_object_replace(refl_object *old, refl_object *cell)
+{
+    const refl_object vacant = {{.home = old->detail.home, .state = REFL_STATE_DESTROYED}};
+    refl_home *home = cell->detail.home;
+    *cell = *old;
+    cell->detail.home = home;
+    *old = vacant;
+    refl_pool_of(old)->kin->living--;
+    refl_pool_of(cell)->kin->living++;
+    refl_slot_at(&home->world->objects, cell->detail.slot)->item = cell;
+}
+
+static refl_status follow(void *relocations, const refl_type *type, void *slot)
+{
+    void *target = refl_reference_get(type, slot);
+    void *moved = refl_relocated(relocations, target);
+    if (moved == target)
+        return REFL_OK;
+    refl_reference_set(type, slot, moved);
+    refl_value *value = slot;
+    if (type->kind == REFL_KIND_VALUE && moved && (value->ref.type->flags & REFL_FLAG_IDENTITY) &&
+        refl_object_type(moved))
+        *value = refl_object_value(moved);
+    return REFL_OK;
+}
+
+refl_status refl_world_retarget(refl_world *world, refl_pile *relocations)
+{
+    refl_relocations_sort(relocations);
+    const refl_tracer tracer = {.reference = follow, .context = relocations};
+    for (size_t i = 0; i < world->kins.count; i++)
+        REFL_TRY(refl_search_kin(refl_world_kin(world, i), &tracer));
+    return refl_search_outside(world, &tracer);
+}
+
+static bool still_fits(const refl_world *world, const refl_link *link, const refl_signal *signal)
+{
+    if (!signal || !link->method[0])
+        return signal != NULL;
+    return refl_check_method(signal, refl_find_object(world, link->receiver), link->method) ==
+           REFL_OK;
+}
+
+/// A channel whose signal is gone gets a name that no emit has.
+static void rebind_channel(refl_world *world, const refl_object *sender, refl_channel *channel)
+{
+    const refl_signal *signal = channel->signal;
+    if (signal->owner)
+        signal = refl_find_signal(sender->detail.home->type, signal->name);
+    if (signal)
+        channel->signal = signal;
+    channel->key = signal ? signal->detail.key : (refl_name){.length = SIZE_MAX};
+    for (refl_link *link = channel->first; link; link = link->next)
+        if (!link->ended && !still_fits(world, link, signal))
+            refl_link_end(world, link, true);
+}
+
+static bool is_from(const refl_job *job, const void *image)
+{
+    return job->link ? job->link->cancelled : job->task && job->image == image;
+}
+
+void refl_world_rebind(refl_world *world, const refl_image *image)
+{
+    world->depth++;
+    for (size_t slot = 1; slot < world->objects.all.count; slot++) {
+        const refl_object *object = refl_world_object(world, slot);
+        for (refl_channel *channel = refl_object_lives(object) ? refl_first_channel(object) : NULL;
+             channel; channel = channel->next)
+            rebind_channel(world, object, channel);
+    }
+    for (size_t slot = 1; image && slot < world->links.all.count; slot++) {
+        refl_link *link = refl_slot_at(&world->links, slot)->item;
+        if (link && link->image == image && (link->callback || link->release))
+            refl_link_end(world, link, true);
+    }
+    refl_queue_drop(world, is_from, image);
+    refl_world_leave(world);
+}

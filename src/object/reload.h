@@ -1,0 +1,35 @@
+/// What replacing a plugin's code needs from a world.
+///
+/// Work between refl_world_begin and refl_world_end. refl_reclaim first leaves only living objects.
+/// Then, for each object that has to change its type: take a cell with refl_cell_new, fill in its
+/// members, and add a relocation from the old object to it. If anything fails, release what the
+/// cells own and pass them to refl_cell_free. Otherwise call refl_object_replace for each, then
+/// refl_world_retarget and refl_world_rebind, and release and free the old cells.
+#ifndef REFL_OBJECT_RELOAD_H
+#define REFL_OBJECT_RELOAD_H
+
+#include "object/world.h"
+
+/// Room for an object of `type` with its members all zero, or NULL with an error. It knows its type
+/// and world and counts as destroyed: it has no id, and no listing or collection meets it.
+refl_object *refl_cell_new(refl_world *world, const refl_type *type);
+
+/// Frees such a cell, or one that refl_object_replace has left. It finalises nothing.
+void refl_cell_free(refl_object *cell);
+
+/// Makes `cell` the object that `old` was, with its id, retain count, connections, metadata and
+/// queued work. `old` is left as a cell with its members. It cannot fail.
+void refl_object_replace(refl_object *old, refl_object *cell);
+
+/// Applies relocations (see value/reference.h) to every reference that the world holds: in objects,
+/// metadata, roots and queued arguments. A value that borrows an object gets its new real type. It
+/// fails only if a type's plan has never been built and cannot be.
+refl_status refl_world_retarget(refl_world *world, refl_pile *relocations);
+
+/// Looks up each connection's signal and method again, and ends those for which one is gone or no
+/// longer fits. With an `image`, it also ends the callbacks that the image connected and drops the
+/// tasks that it posted. Methods are found by name at each run, so they follow a reload by
+/// themselves.
+void refl_world_rebind(refl_world *world, const refl_image *image);
+
+#endif
