@@ -7,8 +7,7 @@ enum {
 };
 
 struct refl_chunk {
-    struct refl_chunk *next;
-    max_align_t bytes[];
+    _Alignas(max_align_t) struct refl_chunk *next; // the memory follows
 };
 
 static struct refl_chunk *kept;
@@ -20,18 +19,19 @@ void *refl_arena_array(refl_arena *arena, size_t count, size_t size)
         return NULL;
     }
     const size_t needed = refl_align_up(count * size, REFL_BASIC_ALIGN);
-    if (!arena->free || needed > arena->room) {
+    char *items = arena->free;
+    if (!items || needed > arena->room) {
         const size_t room = needed > CHUNK_SIZE ? needed : CHUNK_SIZE;
         struct refl_chunk *chunk = refl_allocate(sizeof *chunk + room, REFL_BASIC_ALIGN);
         if (!chunk)
             return NULL;
         chunk->next = arena->chunks;
-        *arena = (refl_arena){chunk, (char *)chunk->bytes, room};
+        items = (char *)(chunk + 1);
+        *arena = (refl_arena){chunk, items, room};
     }
-    void *items = memset(arena->free, 0, needed);
     arena->free += needed;
     arena->room -= needed;
-    return items;
+    return memset(items, 0, needed);
 }
 
 void *refl_arena_copy(refl_arena *arena, const void *bytes, size_t size)

@@ -25,8 +25,7 @@ static refl_traits no_traits = {.constants = REFL_EMPTY_INDEX, .values = REFL_EM
      : (tag) >= REFL_TAG_FLOAT ? REFL_KIND_FLOAT \
      : (T)-1 < (T)1            ? REFL_KIND_INT   \
                                : REFL_KIND_UINT)
-#define NUMBER(T, tag) \
-    BUILTIN(tag, (tag) == REFL_TAG_BOOL ? "bool" : #T, sizeof(T), _Alignof(T), KIND_OF(T, tag))
+#define NUMBER(T, tag) BUILTIN(tag, #T, sizeof(T), _Alignof(T), KIND_OF(T, tag))
 
 // clang-format off
 refl_type refl_builtins[REFL_TAG_COUNT] = {

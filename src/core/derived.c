@@ -68,7 +68,7 @@ static void fill(refl_type *type, const refl_recipe *recipe)
     if (recipe->storage)
         type->detail.storage = recipe->storage->detail.storage;
     if (origin) {
-        type->detail.tag = recipe->storage->detail.tag;
+        type->detail.tag = type->detail.storage->detail.tag;
         type->constants = origin->constants;
         type->constant_count = origin->constant_count;
         type->notes = origin->notes;

@@ -19,7 +19,7 @@ REFL_INLINE uint64_t refl_hash_bytes(uint64_t hash, const void *bytes, size_t si
     hash += size * REFL_GOLDEN;
     if (size < 8) {
         const refl_name all = refl_name_of(at, size);
-        return refl_hash_pair(hash, all.head, 0);
+        return refl_hash_pair(hash, all.ends, 0);
     }
     const char *const last = at + size - 8;
     for (; size > 16; size -= 16, at += 16)

@@ -67,8 +67,11 @@ refl_status refl_get_simple(refl_ref ref, refl_key key, const refl_property *ent
 
 refl_status refl_walk_assign(refl_walk *walk, const refl_place *place, const refl_value *value)
 {
+    if (value->kind >= REFL_VALUE_LIST && value->ref.ptr == place->ptr &&
+        value->ref.type == place->type)
+        return REFL_OK;
     if (place->type->kind >= REFL_KIND_ARRAY && refl_linked_composites)
-        REFL_TRY(refl_linked_composites->doom(walk, place->type, place->ptr, 1));
+        REFL_TRY(refl_linked_composites->overwrite(walk, place));
     REFL_TRY(refl_convert(place, value));
     if (!place->temporary && refl_hook_of(place->type, REFL_HOOK_CHANGED))
         refl_walk_notify(walk, (refl_ref){place->type, place->ptr}, NULL);

@@ -80,8 +80,8 @@ REFL_CONSTRUCTOR void refl_link_composites(void)
     static const refl_composites composites = {
         .assign = assign_composite,
         .release = refl_release_all,
-        .doom = refl_walk_doom,
-        .retarget = refl_retarget,
+        .overwrite = refl_walk_overwrite,
+        .retarget = refl_walk_retarget,
         .switch_tag = refl_switch_tag,
         .walk_accessor = refl_walk_accessor,
         .walk_dynamic = refl_walk_dynamic,

@@ -12,8 +12,8 @@ typedef struct refl_composites {
     refl_status (*assign)(const refl_place *place, const refl_value *value);
     refl_status (*release)(const refl_type *type, void *instances, size_t count,
                            refl_extent extent);
-    refl_status (*doom)(refl_walk *walk, const refl_type *type, void *instances, size_t count);
-    refl_status (*retarget)(refl_ref root, refl_pile *relocations);
+    refl_status (*overwrite)(refl_walk *walk, const refl_place *place);
+    void (*retarget)(refl_walk *walk);
     refl_status (*switch_tag)(refl_walk *walk, const refl_property *tag, char *owner,
                               refl_scalar *value);
     refl_status (*walk_accessor)(refl_walk *walk, refl_place place, void *owner);

@@ -14,8 +14,8 @@ static refl_status check_instance(const refl_type *type, const char *at, const r
 
 static refl_status check_property(const refl_property *property, const char *owner, unsigned depth)
 {
-    const refl_type *type = refl_property_type(property);
     const refl_note *present = property->detail.member->present;
+    const refl_type *type = refl_property_type(property);
     if (!type)
         return refl_failure();
     if ((property->flags & (REFL_FLAG_ACCESSOR | REFL_FLAG_OVERLAPS)) ||

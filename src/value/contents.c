@@ -37,10 +37,10 @@ void *refl_element_at(const refl_type *type, size_t size, const void *container,
     return items + index * size;
 }
 
-const refl_type *refl_dynamic_type(const refl_type *type, const void *instance)
+const refl_type *refl_dynamic_type(const refl_type *base, const void *instance)
 {
-    const refl_hook *hook = refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
+    const refl_hook *hook = refl_hook_of(base, REFL_HOOK_DYNAMIC_TYPE);
     const refl_type *real = NULL;
     hook->dispatch(hook->which, refl_unconst(instance), &real);
-    return refl_is_a(real, type) ? real : type;
+    return refl_is_a(real, base) ? real : base;
 }

@@ -221,7 +221,7 @@ static refl_status visit_clear(refl_walk *walk, const refl_place *place)
 {
     if (!editable(place, place->type->kind == REFL_KIND_MAP ? REFL_KIND_MAP : REFL_KIND_SEQUENCE))
         return refl_failure();
-    REFL_TRY(refl_walk_doom(walk, place->type, place->ptr, 1));
+    REFL_TRY(refl_walk_overwrite(walk, place));
     return refl_release_instance(place->type, place->ptr);
 }
 

@@ -48,12 +48,12 @@ static refl_status plan_struct(refl_plan *plan, refl_arena *arena, const refl_ty
     if (!to_finish)
         return REFL_ERROR_MEMORY;
     plan->to_finish = to_finish;
-    for (size_t i = 0; i < 2 * type->property_count; i++) {
-        const refl_property *property = &type->properties[i % type->property_count];
+    const size_t count = type->property_count;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const refl_property *property = &type->properties[i < count ? i : i - count];
         const bool guarded = property->detail.member->tag != NULL;
         bool unfinished = false;
-        if (guarded == (i >= type->property_count) &&
-            (!guarded || refl_tag_selects(property, image)))
+        if (guarded == (i >= count) && (!guarded || refl_tag_selects(property, image)))
             REFL_TRY(start_property(property, image, &unfinished));
         if (unfinished)
             *to_finish++ = property;
@@ -195,5 +195,7 @@ void *refl_allocate_instance(const refl_type *type)
     if (refl_check_creatable(type) != REFL_OK || !refl_plan_of(type))
         return NULL;
     void *instance = refl_allocate_inline(type->size, type->align);
-    return instance ? memset(instance, 0, type->size) : NULL;
+    if (instance)
+        memset(instance, 0, type->size);
+    return instance;
 }

@@ -84,9 +84,8 @@ static refl_status enter_member(refl_walk *walk, refl_place place, const refl_pr
 
 void refl_walk_settle(refl_walk *walk)
 {
-    if (walk->relocations.count > 0)
-        refl_linked_composites->retarget(walk->root, &walk->relocations);
-    walk->relocations.count = 0;
+    if (walk->relocations.count > 0 || walk->orphans.count > 0)
+        refl_linked_composites->retarget(walk);
 }
 
 void refl_notify_changed(refl_ref ref, const char *property)
@@ -254,6 +253,7 @@ refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key)
     if (status == REFL_OK)
         refl_walk_settle(walk);
     refl_pile_free(&walk->relocations);
+    refl_pile_free(&walk->orphans);
     refl_steps_close(&walk->steps);
     return status;
 }

@@ -24,6 +24,12 @@ REFL_INLINE const refl_range *refl_place_range(const refl_place *place)
     return place->property ? place->property->range : NULL;
 }
 
+/// A reference that is to become NULL.
+typedef struct refl_orphan {
+    const refl_type *type;
+    void *slot;
+} refl_orphan;
+
 typedef struct refl_walk refl_walk;
 typedef refl_status refl_visit_place(refl_walk *walk, const refl_place *place);
 
@@ -42,6 +48,7 @@ struct refl_walk {
     unsigned depth, pointers; // how many steps and pointers lie behind
     bool left_owner; // the write went through a reference, so it did not change what led there
     refl_pile relocations; // what the visit moved or freed, for references in the root to follow
+    refl_pile orphans;     // of refl_orphan
 };
 
 /// Runs a walk. On failure the error has the whole path, and the root's type as its subject.
@@ -65,11 +72,17 @@ bool refl_walk_watches(const refl_walk *walk, const refl_type *type);
 /// Before a visit frees what `count` instances own: makes references to that NULL afterwards.
 refl_status refl_walk_doom(refl_walk *walk, const refl_type *type, void *instances, size_t count);
 
+/// The same before a visit replaces all of a place, which also ends its unions' live members.
+refl_status refl_walk_overwrite(refl_walk *walk, const refl_place *place);
+
+/// The work of refl_walk_settle, when there is any.
+void refl_walk_retarget(refl_walk *walk);
+
 /// Walk on through a temporary. `place` has the member's type and flags.
 refl_status refl_walk_scalar(refl_walk *walk, refl_place place, void *owner);
 refl_status refl_walk_accessor(refl_walk *walk, refl_place place, void *owner);
 refl_status refl_walk_dynamic(refl_walk *walk, refl_place owner, const refl_value *name);
-refl_status refl_walk_entry(refl_walk *walk, refl_place map, const refl_value *key);
+refl_status refl_walk_entry(refl_walk *walk, refl_place map, const refl_value *step);
 
 /// Store a scalar of the property's type into the instance at `owner`. The first only stores it.
 refl_status refl_store_scalar(const refl_property *property, char *owner, refl_scalar *value);

@@ -2,26 +2,10 @@
 #include "core/builtin.h"
 #include "value/assign.h"
 #include "value/init.h"
-#include "value/reach.h"
 #include "value/storage.h"
 #include "value/transaction.h"
 
 #include <string.h>
-
-bool refl_walk_watches(const refl_walk *walk, const refl_type *type)
-{
-    return refl_may_refer(walk->root.type, type);
-}
-
-refl_status refl_walk_doom(refl_walk *walk, const refl_type *type, void *instances, size_t count)
-{
-    const refl_plan *plan = refl_plan_of(type);
-    if (!plan)
-        return refl_failure();
-    if (!plan->owns || plan->flat || !refl_walk_watches(walk, type))
-        return REFL_OK;
-    return refl_doom(&walk->relocations, type, instances, count);
-}
 
 /// What a getter returns is borrowed, so a write goes to a copy, which the setter then borrows.
 static refl_status write_through_setter(refl_walk *walk, refl_place place, void *owner)

@@ -68,6 +68,12 @@ static refl_status report_block(const tracing *t, const void *start, size_t size
                                      : REFL_OK;
 }
 
+static refl_status report_part(const tracing *t, void *start, size_t size)
+{
+    const refl_tracer *tracer = t->tracer;
+    return tracer->part && size > 0 ? tracer->part(tracer->context, start, size) : REFL_OK;
+}
+
 static refl_status report_reference(const tracing *t, const refl_type *type, void *slot)
 {
     const refl_tracer *tracer = t->tracer;
@@ -86,6 +92,8 @@ static refl_status trace_holder(tracing *t, const refl_type *type, void *holder)
         const run held = {runs.type, runs.at, runs.count};
         if (refl_recipe_of(type)->layout != REFL_LAYOUT_INLINE)
             REFL_TRY(report_block(t, held.at, held.type->size * held.count));
+        else
+            REFL_TRY(report_part(t, held.at, held.type->size * held.count));
         run *later =
             t->depth < REFL_DEFER_DEPTH ? NULL : refl_pile_push(&t->deferred, sizeof *later);
         if (later) {
@@ -127,14 +135,18 @@ static refl_status trace_run(tracing *t, run instances)
     const refl_plan *plan = refl_plan_of(instances.type);
     if (!plan)
         return refl_failure();
-    const bool concerned = plan->refers || (plan->owns && t->tracer->block);
+    const bool concerned =
+        plan->refers || (plan->owns && t->tracer->block) || (!plan->flat && t->tracer->part);
     for (size_t i = 0; concerned && i < instances.count; i++) {
         char *at = instances.at + i * instances.type->size;
         for (const refl_step *step = plan->strings; step < plan->end; step++) {
-            if (step->op == REFL_OP_GUARD)
-                step = refl_guard_last(step, at);
-            else
+            if (step->op != REFL_OP_GUARD)
                 REFL_TRY(trace_step(t, step, at + step->offset));
+            else if (refl_guard_last(step, at) != step)
+                step += step->size;
+            else
+                REFL_TRY(report_part(t, at + step->offset + step->property->offset,
+                                     step->property->size));
         }
     }
     return REFL_OK;

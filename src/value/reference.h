@@ -35,13 +35,16 @@ void refl_relocations_sort(refl_pile *relocations);
 /// Where `address` is now: itself if no relocation covers it.
 void *refl_relocated(const refl_pile *relocations, void *address);
 
-/// What refl_trace tells its caller about. Either function may be NULL.
+/// What refl_trace tells its caller about. Any function may be NULL.
 typedef struct refl_tracer {
     /// Memory that the value owns; it is still to be traced.
     refl_status (*block)(void *context, void *start, size_t size);
     /// A reference that is not NULL. The function may change it.
     refl_status (*reference)(void *context, const refl_type *type, void *slot);
     void *context;
+    /// Inline memory that is in use only for now: a union's live member, or an inline array's
+    /// elements.
+    refl_status (*part)(void *context, void *start, size_t size);
 } refl_tracer;
 
 /// Goes through all that `count` instances own, to any depth, without following references. It

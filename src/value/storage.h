@@ -71,8 +71,8 @@ refl_value refl_map_key_view(const refl_plan *plan, const refl_map_item *item);
 /// Adds an entry's key, or an element's index, to the path of the last error.
 REFL_COLD refl_status refl_error_in_item(const refl_type *type, const refl_map_item *item);
 
-/// The real type of the instance at `instance`, which starts with a `type`.
-const refl_type *refl_dynamic_type(const refl_type *type, const void *instance);
+/// The real type of the instance at `instance`, which starts with a `base`.
+const refl_type *refl_dynamic_type(const refl_type *base, const void *instance);
 
 REFL_INLINE const refl_type *refl_real_type(const refl_type *type, const void *instance)
 {

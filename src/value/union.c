@@ -51,14 +51,14 @@ static refl_status prepare_switch(refl_walk *walk, const refl_property *tag, cha
     return REFL_OK;
 }
 
-/// Finalises the members that are live only in `owner`.
-static void end_members(const refl_property *tag, char *owner, const char *other)
+/// Finalises the members that are live only in `ending`.
+static void end_members(const refl_property *tag, char *ending, const char *staying)
 {
     for (size_t i = 0; i < tag->owner->property_count; i++) {
         const refl_property *property = &tag->owner->properties[i];
-        const refl_type *type = live_only_in(property, tag, owner, other);
+        const refl_type *type = live_only_in(property, tag, ending, staying);
         if (type && !(property->flags & REFL_FLAG_BITS))
-            refl_release_instance(type, owner + property->offset);
+            refl_release_instance(type, ending + property->offset);
     }
 }
 

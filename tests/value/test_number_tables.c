@@ -28,10 +28,10 @@ static void powers_are_the_leading_128_bits(void **state)
     }
 }
 
-static void check_steps(const refl_step *steps, int least, int most)
+static void check_steps(const refl_digit_step *steps, int least, int most)
 {
     for (int shift = least; shift <= most; shift++) {
-        const refl_step *step = &steps[shift - least];
+        const refl_digit_step *step = &steps[shift - least];
         const refl_wide size = {.low = step->size};
         assert_int_equal(compare_power(step->places - 1, size, shift - 64), 0);
         assert_true(step->size > UINT64_MAX / 10);

@@ -76,7 +76,8 @@
     char id##_is_in_a_named_nested_struct, name __VA_ARGS__
 #define REFL_MEMBER_CALLS(id, type, name, ...) \
     _Static_assert(offsetof(struct refl_shadow, name) - \
-                   offsetof(struct refl_shadow, id##_is_in_a_named_nested_struct) <= 1, \
+                   offsetof(struct refl_shadow, id##_is_in_a_named_nested_struct) <= \
+               __alignof__(((struct refl_shadow *)0)->name), \
                    "refl: brackets go with the type, as in REFL_PROPERTY(char[32], name)");
 #define REFL_MEMBER_CHECKS(id, type, name, ...) \
     REFL_SCALAR_CHECKS(id, type, name, ) REFL_SHAPE_TYPES_(id, ((refl_self *)0)->name)

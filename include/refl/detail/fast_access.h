@@ -202,11 +202,12 @@ template <class T> static inline refl_status refl_set_from(refl_ref ref, refl_ke
 
 // clang-format off
 #define REFL_KEY_OF_(key)                                                                     \
+    (REFL_REQUIRE_(REFL_CLASS_OF(key) != REFL_CLASS_REAL, "refl: a key is a name, path, index or property"), \
     _Generic((key), char *: refl_key_text, const char *: refl_key_text, void *: refl_key_text, \
         const refl_property *: refl_key_property, refl_property *: refl_key_property,         \
         const refl_path *: refl_key_path, refl_path *: refl_key_path, refl_key: refl_key_same, \
         unsigned long: refl_key_unsigned, unsigned long long: refl_key_unsigned,              \
-        default: refl_key_index)(key)
+        default: refl_key_index)(key))
 
 /// A number or a string is passed as it is, and anything else as a value.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)

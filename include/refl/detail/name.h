@@ -1,6 +1,6 @@
 /// An index of names that is read without a lock. Not part of the API.
 ///
-/// A name's first and last eight bytes and its length stand for it, and one multiplication picks
+/// A name's two ends, its middle and its length stand for it, and one multiplication picks
 /// its slot. For a literal the compiler folds all but that multiplication into constants.
 #ifndef REFL_DETAIL_NAME_H
 #define REFL_DETAIL_NAME_H
@@ -11,10 +11,10 @@
 
 enum {
     REFL_SHORT_NAME = 16
-}; ///< `head` and `tail` hold the whole of a name up to this long
+}; ///< `ends` and `middle` hold the whole of a name up to this long
 
 typedef struct refl_name {
-    uint64_t head, tail;
+    uint64_t ends, middle;
     size_t length;
     const char *text;
 } refl_name;
@@ -34,36 +34,48 @@ REFL_INLINE uint64_t refl_mix(uint64_t x)
     return x ^ (x >> 32);
 }
 
+/// The eight bytes in the middle of a name, or 0 if it is shorter.
+REFL_INLINE uint64_t refl_name_middle(const char *text, size_t length)
+{
+    if (__builtin_constant_p(length))
+        return length >= 8 ? refl_load64(text + length / 2 - 4) : 0;
+    // Choosing the address instead of branching keeps names of mixed lengths fast.
+    uintptr_t middle = (uintptr_t)text + length / 2 - 4;
+    uintptr_t zeros = (uintptr_t) "\0\0\0\0\0\0\0";
+    REFL_OPAQUE(middle);
+    REFL_OPAQUE(zeros);
+    uintptr_t chosen = length >= 8 ? middle : zeros;
+    REFL_OPAQUE(chosen);
+    return refl_load64((const void *)chosen);
+}
+
 REFL_INLINE refl_name refl_name_of(const char *text, size_t length)
 {
     refl_name name = {0, 0, length, text};
     if (REFL_LIKELY(length >= 4)) {
-        // Four overlapping loads cover any length from 4 to 16 without a branch.
-        const size_t inner = (size_t)(length >= 8) * 4;
-        name.head = refl_load32(text) | (uint64_t)refl_load32(text + length - 4) << 32;
-        name.tail = refl_load32(text + inner) | (uint64_t)refl_load32(text + length - 4 - inner)
-                                                    << 32;
-        for (size_t at = 8; REFL_UNLIKELY(at + 8 < length); at += 8)
-            name.tail = refl_mix(name.tail) + refl_load64(text + at);
+        name.ends = refl_load32(text) | (uint64_t)refl_load32(text + length - 4) << 32;
+        name.middle = refl_name_middle(text, length);
+        for (size_t at = 4; REFL_UNLIKELY(length > REFL_SHORT_NAME) && at + 8 <= length; at += 8)
+            name.middle = refl_mix(name.middle) + refl_load64(text + at);
     } else if (length > 0) {
         const unsigned char *bytes = (const unsigned char *)text;
-        name.head = bytes[0] | (uint64_t)bytes[length / 2] << 8 | (uint64_t)bytes[length - 1] << 16;
+        name.ends = bytes[0] | (uint64_t)bytes[length / 2] << 8 | (uint64_t)bytes[length - 1] << 16;
     }
     return name;
 }
 
 REFL_INLINE uint64_t refl_name_hash(const refl_name *name)
 {
-    return name->head + name->tail * REFL_GOLDEN;
+    return name->ends + name->middle * REFL_GOLDEN;
 }
 
 /// Zero if the names are equal but for the middle of a long one. It takes no branch.
 REFL_INLINE uint64_t refl_name_difference(const refl_name *stored, const refl_name *name)
 {
-    // `head` alone holds a name of up to eight bytes.
-    const bool head_is_all = __builtin_constant_p(name->length) && name->length <= 8;
-    return (stored->head ^ name->head) | (stored->length ^ name->length) |
-           (head_is_all ? 0 : stored->tail ^ name->tail);
+    // `ends` alone hold a name of up to eight bytes.
+    const bool ends_are_all = __builtin_constant_p(name->length) && name->length <= 8;
+    return (stored->ends ^ name->ends) | (stored->length ^ name->length) |
+           (ends_are_all ? 0 : stored->middle ^ name->middle);
 }
 
 REFL_INLINE bool refl_name_equal(const refl_name *stored, const refl_name *name)

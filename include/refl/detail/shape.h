@@ -93,7 +93,9 @@ enum {
          REFL_SAME_TYPE(id##2, id##4) - REFL_SAME_TYPE(id##3, id##4))                   \
             << REFL_SHAPE_RANK_SHIFT |                                                  \
         REFL_SAME_TYPE(id##4 *, const id##4 *) * REFL_SHAPE_CONST |                     \
-        REFL_SAME_TYPE(id##4 *, _Atomic id##4 *) * REFL_SHAPE_ATOMIC |                  \
+        REFL_SAME_TYPE(const volatile id##4 *,                                          \
+                       const volatile _Atomic REFL_DECAYED(*(id##4 *)0) *) *            \
+            REFL_SHAPE_ATOMIC |                                                         \
         id##flexible * REFL_SHAPE_FLEXIBLE,                                             \
         _Alignof(id##4), sizeof(*REFL_CHOOSE(id##flexible, (char *)0, (id##0 *)0)) + 1, \
         sizeof(id##1) + 1, sizeof(id##2) + 1, sizeof(id##3) + 1, sizeof(id##4) + 1,
