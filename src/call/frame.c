@@ -1,9 +1,10 @@
 #include "call/frame.h"
 
-#include "call/numbers.h"
+#include "call/quick.h"
 #include "core/builtin.h"
 #include "core/suggest.h"
 #include "value/init.h"
+#include "value/reference.h"
 #include "value/release.h"
 
 #include <refl/function.h>
@@ -44,23 +45,31 @@ void refl_frame_free_temporaries(refl_frame *frame)
     }
 }
 
-bool refl_frame_holds(const refl_frame *frame, const void *address)
+static refl_status stop_at_block_with(void *address, void *start, size_t size)
 {
-    for (const struct refl_temporary *it = frame->temporaries; it; it = it->next)
-        if ((uintptr_t)address - (uintptr_t)it->instances < it->count * it->type->size)
+    return (uintptr_t)address - (uintptr_t)start < size ? REFL_ERROR_OWNERSHIP : REFL_OK;
+}
+
+bool refl_frame_holds(const refl_frame *frame, void *address, bool is_text)
+{
+    const refl_tracer tracer = {.block = stop_at_block_with, .context = address};
+    for (const struct refl_temporary *it = frame->temporaries; it && address; it = it->next) {
+        const refl_plan *plan = refl_plan_ready(it->type);
+        if (stop_at_block_with(address, it->instances, it->count * it->type->size) != REFL_OK ||
+            (is_text && plan && plan->owns) || // a trace leaves strings out
+            refl_trace(it->type, it->instances, it->count, &tracer) != REFL_OK)
             return true;
+    }
     return false;
 }
 
 static refl_status bind_default(refl_frame *frame, const refl_property *parameter)
 {
-    const void *fallback = parameter->detail.member->fallback;
-    if (REFL_UNLIKELY(!fallback))
-        return refl_fail(REFL_ERROR_ARGUMENT, "too few arguments: this one has no default");
-    if (REFL_LOAD_RELAXED(&parameter->kind) != REFL_KIND_TYPE) {
-        refl_copy_small(frame->arguments + parameter->offset, fallback, parameter->size);
+    if (refl_bind_plain_default(parameter, frame->arguments))
         return REFL_OK;
-    }
+    const void *fallback = parameter->detail.member->fallback;
+    if (!fallback)
+        return refl_fail(REFL_ERROR_ARGUMENT, "too few arguments: this one has no default");
     const refl_value name = refl_value_string(refl_load_pointer(fallback));
     return refl_bind_argument(frame, parameter, &name, &(size_t){0});
 }

@@ -33,8 +33,8 @@ REFL_INLINE void refl_frame_close(refl_frame *frame)
         refl_free(frame->allocated);
 }
 
-/// Whether `address` lies in a temporary, and so will not outlast the frame.
-bool refl_frame_holds(const refl_frame *frame, const void *address);
+/// Whether `address` may lie in a temporary or in what one owns, and so not outlast the frame.
+bool refl_frame_holds(const refl_frame *frame, void *address, bool is_text);
 
 /// New instances with their defaults that last as long as the frame, or NULL with an error.
 void *refl_frame_instance(refl_frame *frame, const refl_type *type, size_t count);

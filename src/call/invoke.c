@@ -4,7 +4,7 @@
 #include "call/guard.h"
 #include "call/interface.h"
 #include "call/methods.h"
-#include "call/numbers.h"
+#include "call/quick.h"
 #include "call/result.h"
 #include "value/scratch.h"
 #include "value/storage.h"
@@ -38,11 +38,11 @@ refl_status refl_run_thunk(refl_thunk *thunk, void *user, void *self, void *argu
 REFL_INLINE refl_status run_version(const refl_function *function, const refl_version *version,
                                     void *self, void *arguments, void *result)
 {
-    if (REFL_UNLIKELY(!version->code.thunk))
+    if (REFL_UNLIKELY(!version->thunk))
         return refl_fail(REFL_ERROR_STATE, "it is an interface's method, and has no body");
     if (REFL_LIKELY(!version->is_fallible))
-        return run(version->code.thunk, version->user, self, arguments, result);
-    return refl_run_thunk(version->code.thunk, version->user,
+        return run(version->thunk, version->user, self, arguments, result);
+    return refl_run_thunk(version->thunk, version->user,
                           function->flags & REFL_FUNCTION_METHOD ? self : NULL, arguments, result);
 }
 
@@ -95,10 +95,51 @@ REFL_NOINLINE static refl_status call_fully(const refl_function *function, void 
     return status == REFL_OK ? REFL_OK : refl_error_of_function(function);
 }
 
+REFL_INLINE bool bind_quickly(const refl_type *signature, char *pack, const refl_value *arguments,
+                              size_t count)
+{
+    const refl_property *parameter = signature->properties;
+    const refl_property *const end = parameter + signature->property_count;
+    if (count > signature->property_count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!refl_bind_plainly(parameter++, pack, &arguments[i]))
+            return false;
+    while (parameter < end)
+        if (!refl_bind_plain_default(parameter++, pack))
+            return false;
+    return true;
+}
+
+REFL_INLINE bool takes_plainly(const refl_out *out, unsigned tag)
+{
+    if (!out->pointer)
+        return out->tag != REFL_OUT_INSTANCE;
+    return tag != REFL_TAG_NONE && (out->tag == tag || out->tag == REFL_TAG_VALUE);
+}
+
+/// Most calls need no temporaries and cannot fail once their arguments are in.
+REFL_INLINE refl_status call(const refl_function *function, void *self, const refl_out *out,
+                             const refl_value *arguments, size_t count)
+{
+    max_align_t pack[REFL_FRAME_SIZE / sizeof(max_align_t)];
+    const refl_version *version =
+        function ? (const refl_version *)REFL_LOAD_ACQUIRE(&function->detail.code) : NULL;
+    if (REFL_UNLIKELY(!version || !version->is_quick || !takes_plainly(out, version->result_tag) ||
+                      !bind_quickly(version->signature, (char *)pack, arguments, count)))
+        return call_fully(function, self, out, arguments, NULL, count);
+    refl_scalar result;
+    const bool is_exact = out->pointer && out->tag != REFL_TAG_VALUE;
+    run(version->thunk, NULL, self, pack, is_exact ? out->pointer : &result);
+    if (out->pointer && !is_exact)
+        *(refl_value *)out->pointer = refl_number_value(version->result_tag, &result);
+    return REFL_OK;
+}
+
 refl_status refl_call_selected(const refl_function *function, void *self, const refl_out *out,
                                const refl_value *arguments, size_t count)
 {
-    return call_fully(function, self, out, arguments, NULL, count);
+    return call(function, self, out, arguments, count);
 }
 
 REFL_COLD static const refl_function *wrong_self(const refl_function *method, const refl_type *type)
@@ -197,7 +238,9 @@ refl_status refl_call_values(const refl_function *function, refl_ref self, refl_
                              const refl_value *arguments, size_t count)
 {
     const refl_out out = refl_out_pointer(REFL_TAG_VALUE, result);
-    return refl_call_selected(select_any(function, self), self.ptr, &out, arguments, count);
+    if (REFL_UNLIKELY(!arguments && count > 0))
+        return refl_fail_null("the array of arguments");
+    return call(select_any(function, self), self.ptr, &out, arguments, count);
 }
 
 refl_status refl_call_named(const refl_function *function, refl_ref self, refl_value *result,

@@ -10,8 +10,9 @@
 
 /// All that a call needs. It is immutable, so a call that has begun never sees a reload.
 typedef struct refl_version {
-    refl_code code;   // its thunk is the one that calls run, with `user`
-    refl_thunk *body; // what an override replaces; NULL if there is none
+    refl_code code;
+    refl_thunk *thunk; // the one that calls run, with `user`
+    refl_thunk *body;  // what an override replaces, with `body_user`; NULL if there is none
     void *user, *body_user;
     const refl_type *signature;
     const refl_property *declared_result; // has the function's attributes; NULL if made at run time
@@ -19,6 +20,9 @@ typedef struct refl_version {
     const refl_note *notes;
     bool returns, keeps_result; // it is not void; a struct that it returns stays its own
     bool is_fallible;
+    bool is_quick;      // it cannot fail, fits a frame, and returns nothing or a number
+    uint8_t result_tag; // of that number
+    refl_pack_room defaults; // of the last parameters, for call sites that leave those out
     const char *source;
     refl_image *image;
 } refl_version;

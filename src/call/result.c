@@ -131,9 +131,10 @@ refl_status refl_deliver_result(const refl_frame *frame, refl_ref result, bool i
         return REFL_OK;
     }
     refl_value value = refl_value_instance(result);
-    if (is_pointer(result.type) && refl_frame_holds(frame, refl_load_pointer(result.ptr))) {
+    if (is_pointer(result.type) &&
+        refl_frame_holds(frame, refl_load_pointer(result.ptr), is_text(result.type))) {
         if (keeps_address(out))
-            return refl_fail(REFL_ERROR_OWNERSHIP, "it points into a converted argument, which is "
+            return refl_fail(REFL_ERROR_OWNERSHIP, "it may point into a converted argument, which is "
                                                    "gone after the call; take a copy");
         value = refl_value_view(result);
     }

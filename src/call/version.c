@@ -1,6 +1,7 @@
 #include "call/version.h"
 
-#include "core/builtin.h"
+#include "call/frame.h"
+#include "call/quick.h"
 #include "core/declaration.h"
 #include "core/derived.h"
 #include "core/lock.h"
@@ -25,22 +26,22 @@ static refl_status point_at_array(const refl_property *parameter)
 {
     refl_member *member = parameter->detail.member;
     const char *text = member->shape.spelling;
+    const char *open = strchr(text, '[');
     const refl_spelling spelling = refl_spelling_read(text, strlen(text));
-    if (!spelling.understood || spelling.rank == 0 || (spelling.rank > 1 && !spelling.literal))
+    if (!open || !spelling.understood)
         return REFL_OK;
-    const bool is_whole = spelling.literal && spelling.extents[0] > 0 && !member->count;
-    char *spelt =
-        refl_string_copy(text, is_whole || spelling.rank > 1 ? strlen(text) : strcspn(text, "["));
+    char *spelt = refl_string_copy(text, strlen(text));
+    if (!spelt)
+        return REFL_ERROR_MEMORY;
+    if (!spelling.literal || member->count) // the length is not known: point at one element
+        memset(spelt + (open - text), ' ', strcspn(open, "]") + 1);
     refl_resolver resolver = {.scope = member->scope};
-    const refl_type *target = spelt ? refl_resolve_text(&resolver, spelt) : NULL;
+    const refl_type *target = refl_resolve_text(&resolver, spelt);
     refl_free(spelt);
     if (!target || target->kind == REFL_KIND_CHARS || resolver.missed)
         return target ? REFL_OK : refl_failure();
-    if (!is_whole && spelling.rank > 1)
-        target = refl_recipe_of(target)->element;
     member->given = refl_derive_pointer(target, spelling.to_const >> spelling.stars & 1);
-    return member->given && refl_resolve_member(parameter, REFL_RESOLVE_ALL) ? REFL_OK
-                                                                             : refl_failure();
+    return member->given ? REFL_OK : refl_failure();
 }
 
 static refl_status check_parameter(const refl_property *parameter, const refl_type *type)
@@ -112,20 +113,55 @@ static unsigned plain_tag(const refl_type *type)
     return refl_is_scalar(type) ? type->detail.tag : REFL_TAG_NONE;
 }
 
-static uint64_t key_of(const refl_type *signature)
+/// The thunk of a call site that leaves the last arguments out.
+static refl_status call_with_defaults(void *user, void *self, void *arguments, void *result)
 {
+    const refl_form *form = user;
+    const refl_version *version = form->version;
+    const refl_type *signature = version->signature;
+    const size_t given = (size_t)(form - version->code.forms);
+    const size_t start = signature->properties[given].offset;
+    refl_copy_small((char *)arguments + start, version->defaults.bytes + start,
+                    signature->size - start);
+    return version->thunk(NULL, self, arguments, result);
+}
+
+/// How many arguments a call site must pack itself, if the rest come from `version->defaults`.
+static size_t gather_defaults(refl_version *version)
+{
+    const refl_type *signature = version->signature;
+    size_t count = signature->property_count;
+    while (count > 0 && signature->size <= sizeof version->defaults &&
+           signature->align <= REFL_BASIC_ALIGN &&
+           refl_bind_plain_default(&signature->properties[count - 1], version->defaults.bytes))
+        count--;
+    return count;
+}
+
+static void open_forms(refl_version *version, bool can_drop_result)
+{
+    const refl_type *signature = version->signature;
+    const size_t required = gather_defaults(version);
+    const unsigned tag = version->result_tag;
     refl_packing packing = {1, 0};
-    for (size_t i = 0; i < signature->property_count; i++) {
-        const refl_property *parameter = &signature->properties[i];
+    for (size_t count = 0; packing.key; count++) {
+        const bool is_whole = count == signature->property_count;
+        if (count >= required)
+            version->code.forms[count] =
+                (refl_form){tag ? packing.key << REFL_KEY_BITS | tag : 0,
+                            can_drop_result ? packing.key : 0,
+                            is_whole ? version->thunk : call_with_defaults, version};
+        if (is_whole)
+            return;
+        const refl_property *parameter = &signature->properties[count];
         const refl_type *type = parameter->detail.member->provisional;
         const bool is_checked =
             parameter->range || refl_is_enum(type) ||
             (parameter->flags & (REFL_FLAG_OUT | REFL_FLAG_REQUIRED | REFL_FLAG_COUNT));
         packing = refl_packing_add(packing, is_checked ? REFL_TAG_NONE : plain_tag(type));
-        if (!packing.key || packing.size != parameter->offset + parameter->size)
-            return 0;
+        if (packing.size != parameter->offset + parameter->size)
+            return;
     }
-    return packing.key;
 }
 
 static const refl_type *result_as_resolved(const refl_version *version)
@@ -139,17 +175,19 @@ static const refl_type *result_as_resolved(const refl_version *version)
 REFL_COLD void refl_version_finish(refl_version *version, refl_handle *handle)
 {
     const bool is_overridable = handle->function.flags & REFL_FUNCTION_OVERRIDABLE;
-    version->code.thunk = is_overridable ? refl_overridable_thunk : version->body;
+    version->thunk = is_overridable ? refl_overridable_thunk : version->body;
     version->user = is_overridable ? handle : version->body_user;
     version->is_fallible |= is_overridable;
     version->keeps_result |= (handle->function.flags & REFL_FUNCTION_CONSTANT) != 0;
     if (version->is_fallible || !version->body)
         return;
-    const uint64_t key = key_of(version->signature);
     const refl_type *result = result_as_resolved(version);
     const unsigned tag = result ? plain_tag(result) : REFL_TAG_NONE;
-    version->code.key = key && tag ? key << REFL_KEY_BITS | tag : 0;
-    version->code.key_without_result = !result || tag ? key : 0;
+    version->result_tag = (uint8_t)tag;
+    version->is_quick = (!result || (tag && tag < REFL_TAG_LDOUBLE)) &&
+                        version->signature->size <= REFL_FRAME_SIZE &&
+                        version->signature->align <= REFL_BASIC_ALIGN;
+    open_forms(version, !result || tag);
 }
 
 REFL_COLD const refl_version *refl_version_build(refl_handle *handle,

@@ -2,7 +2,7 @@
 ///
 /// A call site packs scalar and string arguments as a struct of their own types would hold them,
 /// and its types fold into one constant key. If the function has the same key, nothing is left to
-/// check, and the site calls the thunk itself.
+/// check, and the site calls a thunk itself.
 #ifndef REFL_DETAIL_FAST_CALL_H
 #define REFL_DETAIL_FAST_CALL_H
 
@@ -16,10 +16,17 @@ enum {
     REFL_METHODS_SLOT = 2, // of a type's caches
 };
 
-/// The part of a function's code that call sites read. A key that is 0 matches no site.
-typedef struct refl_code {
+/// How to call a function with some number of arguments. A key that is 0 matches no site. The
+/// thunk's `user` is the form.
+typedef struct refl_form {
     uint64_t key, key_without_result;
     refl_thunk *thunk;
+    const struct refl_version *version;
+} refl_form;
+
+/// The part of a function's code that call sites read.
+typedef struct refl_code {
+    refl_form forms[REFL_PACKED_MAX + 1];
 } refl_code;
 
 /// The start of the table of a type's methods, or of all plain functions.
@@ -144,33 +151,31 @@ REFL_INLINE refl_packing refl_packing_add(refl_packing packing, unsigned tag)
 }
 
 REFL_INLINE refl_packing refl_pack_one(refl_packing packing, refl_pack_room *room, unsigned tag,
-                                       refl_value value)
+                                       const void *argument)
 {
+    const size_t size = refl_packed_size(tag);
     packing = refl_packing_add(packing, tag);
-    char *at = room->bytes + (packing.key ? packing.size - refl_packed_size(tag) : 0);
-    if (packing.key && tag == REFL_TAG_STRING)
-        __builtin_memcpy(at, &value.string.text, sizeof value.string.text);
-    else if (packing.key)
-        refl_store_fitting(tag, at, &value);
+    if (packing.key)
+        __builtin_memcpy(room->bytes + packing.size - size, argument, size);
     return packing;
 }
 
 /// Makes the call if the keys match.
 REFL_INLINE bool refl_call_plainly(const refl_function *function, void *self, refl_out out,
-                                   uint64_t key, refl_pack_room *room)
+                                   uint64_t key, size_t count, refl_pack_room *room)
 {
     const bool wanted = out.tag != REFL_TAG_NONE;
     if (!key || wanted != (out.pointer != NULL) || (wanted && !refl_packed_size(out.tag)) ||
         REFL_UNLIKELY(!function))
         return false;
-    const refl_code *code = REFL_LOAD_ACQUIRE(&function->detail.code);
-    if (REFL_UNLIKELY(wanted ? code->key != (key << REFL_KEY_BITS | out.tag)
-                             : code->key_without_result != key))
+    const refl_form *form = &REFL_LOAD_ACQUIRE(&function->detail.code)->forms[count];
+    if (REFL_UNLIKELY(wanted ? form->key != (key << REFL_KEY_BITS | out.tag)
+                             : form->key_without_result != key))
         return false;
     max_align_t unwanted;
     const bool was_calling = refl_calling;
     refl_calling = true;
-    code->thunk(NULL, self, room, wanted ? out.pointer : &unwanted);
+    form->thunk((void *)(uintptr_t)form, self, room, wanted ? out.pointer : &unwanted);
     refl_calling = was_calling;
     return true;
 }
@@ -186,16 +191,18 @@ static inline refl_callee refl_callee_from(const char *name) { return refl_calle
 static inline refl_callee refl_callee_from(const refl_function *f) { return refl_callee_given(f); }
 }
 #define REFL_CALLEE_(x) refl_callee_from(x)
+#define REFL_TYPE_FOR_(x) auto
 #define REFL_ARGUMENT_TAG_(x) \
     (std::is_arithmetic_v<std::decay_t<decltype(x)>> ? refl_tag_for<std::decay_t<decltype(x)>>() : 0)
 #else
+#define REFL_TYPE_FOR_ REFL_DECAYED
 #define REFL_CALLEE_(x) \
     _Generic((x), char *: refl_callee_named, const char *: refl_callee_named, default: refl_callee_given)(x)
 #define REFL_ARGUMENT_TAG_(x) \
     _Generic((x), char *: REFL_TAG_STRING, const char *: REFL_TAG_STRING, default: REFL_NUMBER_TAG_(x))
 #endif
 
-/// Each argument is evaluated once, into a variable that only the slow path puts in memory.
+/// Each argument is evaluated once, and only the slow path makes a refl_value of it.
 #define REFL_CALL_(...) REFL_CALL_NOW_(__VA_ARGS__)
 #define REFL_CALL_NOW_(id, select, self, callee, result, ...)                                      \
     __extension__({                                                                                \
@@ -207,18 +214,19 @@ static inline refl_callee refl_callee_from(const refl_function *f) { return refl
         REFL_FOR_(REFL_TAKE_ARGUMENT_, id, __VA_ARGS__)                                            \
         const refl_function *id##_function = select(id##_self, id##_callee);                       \
         refl_status id##_status = REFL_OK;                                                         \
-        if (!refl_call_plainly(id##_function, id##_self.ptr, id##_out, id##_packing.key, &id##_room)) { \
-            const refl_out id##_in_memory = id##_out;                                              \
+        if (!refl_call_plainly(id##_function, id##_self.ptr, id##_out, id##_packing.key,           \
+                               REFL_COUNT_ITEMS_(__VA_ARGS__), &id##_room)) {                      \
+            const refl_out id##_in_memory = {id##_out.tag, id##_out.type, id##_out.pointer};       \
             const refl_value id##_values[] = {REFL_FOR_(REFL_LIST_ARGUMENT_, id, __VA_ARGS__) REFL_LAST_VALUE_(__VA_ARGS__)}; \
             id##_status = refl_call_selected(id##_function, id##_self.ptr, &id##_in_memory,        \
                                              id##_values, REFL_COUNT_ITEMS_(__VA_ARGS__));         \
         }                                                                                          \
         id##_status;                                                                               \
     })
-#define REFL_TAKE_ARGUMENT_(id, n, x)             \
-    const refl_value id##_##n = refl_value_of(x); \
-    id##_packing = refl_pack_one(id##_packing, &id##_room, REFL_ARGUMENT_TAG_(x), id##_##n);
-#define REFL_LIST_ARGUMENT_(id, n, x) id##_##n,
+#define REFL_TAKE_ARGUMENT_(id, n, x)      \
+    REFL_TYPE_FOR_(x) const id##_##n = (x); \
+    id##_packing = refl_pack_one(id##_packing, &id##_room, REFL_ARGUMENT_TAG_(id##_##n), &id##_##n);
+#define REFL_LIST_ARGUMENT_(id, n, x) refl_value_of(id##_##n),
 #define REFL_COUNT_ITEMS_(...) (0 REFL_FOR_(REFL_ONE_MORE_, , __VA_ARGS__))
 #define REFL_ONE_MORE_(context, n, x) +1
 

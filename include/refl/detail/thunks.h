@@ -64,10 +64,11 @@ REFL_END_DECLARATIONS
     __typeof__(R) function(REFL_DECLARED_(SELF##DECLARED(Owner), __VA_ARGS__))
 
 /// These split the name, of which a string is made, from the list.
-#define REFL_NAMED_(M, SELF, Owner, R, name, ...) M(REFL_UNIQUE_, SELF, Owner, R, #name, name, __VA_ARGS__)
+#define REFL_NAMED_(M, SELF, Owner, R, name, ...) REFL_RENAMED_(M, SELF, Owner, R, #name, name, __VA_ARGS__)
 #define REFL_MEMBER_NAMED_(M, SELF, Owner, R, name, ...) \
-    M(REFL_UNIQUE_, SELF, Owner, R, #name, Owner##_##name, __VA_ARGS__)
-#define REFL_RENAMED_(M, SELF, Owner, R, name, ...) M(REFL_UNIQUE_, SELF, Owner, R, name, __VA_ARGS__)
+    REFL_RENAMED_(M, SELF, Owner, R, #name, Owner##_##name, __VA_ARGS__)
+#define REFL_RENAMED_(M, ...) REFL_WITH_ID_(M, REFL_UNIQUE_, __VA_ARGS__)
+#define REFL_WITH_ID_(M, ...) M(__VA_ARGS__)
 
 #ifdef __cplusplus
 

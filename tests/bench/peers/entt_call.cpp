@@ -1,0 +1,96 @@
+// EnTT's side of the rows that tests/bench/refl/call.c defines.
+#include "../bench.h"
+#include "../workload.h"
+
+#include <entt/meta/factory.hpp>
+#include <entt/meta/meta.hpp>
+#include <entt/meta/resolve.hpp>
+
+using namespace entt::literals;
+
+namespace {
+
+struct Runner {
+    int32_t score = 0;
+
+    int32_t add_score(int32_t points)
+    {
+        return score += points;
+    }
+
+    int32_t add_bonus(float points, int32_t times)
+    {
+        return score += static_cast<int32_t>(points) * times;
+    }
+
+    int32_t travel(Vec3 by, const Vec3 &from)
+    {
+        return score += static_cast<int32_t>(by.x + from.x);
+    }
+};
+
+entt::meta_type runner_type()
+{
+    static const entt::meta_type type = [] {
+        entt::meta_factory<Runner>{}
+            .func<&Runner::add_score>("add_score"_hs)
+            .func<&Runner::add_bonus>("add_bonus"_hs)
+            .func<&Runner::travel>("travel"_hs);
+        return entt::resolve<Runner>();
+    }();
+    return type;
+}
+
+template <class Call> bool repeat(Call call)
+{
+    Runner runner;
+    Runner *self = &runner;
+    bench_start();
+    for (int32_t i = 1; i <= static_cast<int32_t>(BATCH); i++) {
+        BENCH_HIDE(self);
+        const entt::meta_any result = call(*self);
+        const auto *score = result.try_cast<int32_t>();
+        if (!score || *score != i)
+            return false;
+    }
+    return true;
+}
+
+} // namespace
+
+BENCH(call_literal, EnTT)
+{
+    const entt::meta_type type = runner_type();
+    return repeat([&](Runner &self) { return type.func("add_score"_hs).invoke(self, 1); });
+}
+
+BENCH(call_converting, EnTT)
+{
+    const entt::meta_func method = runner_type().func("add_bonus"_hs);
+    return repeat([&](Runner &self) { return method.invoke(self, 1, 1); });
+}
+
+// EnTT has no defaults, so it is given the argument.
+BENCH(call_default, EnTT)
+{
+    const entt::meta_func method = runner_type().func("add_bonus"_hs);
+    return repeat([&](Runner &self) { return method.invoke(self, 1.0f, 1); });
+}
+
+BENCH(call_structs, EnTT)
+{
+    const entt::meta_func method = runner_type().func("travel"_hs);
+    const Vec3 half{0.5f, 0, 0};
+    return repeat([&](Runner &self) {
+        return method.invoke(self, entt::forward_as_meta(half), entt::forward_as_meta(half));
+    });
+}
+
+BENCH(call_values, EnTT)
+{
+    const entt::meta_func method = runner_type().func("add_score"_hs);
+    return repeat([&](Runner &self) {
+        entt::meta_any points{1};
+        return method.invoke(self, &points, std::size_t{1});
+    });
+}
