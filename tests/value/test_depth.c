@@ -2,7 +2,12 @@
 #include "scene.h"
 
 enum {
-    LENGTH = 1000000
+    MILLION = 1000000,
+#ifdef __SANITIZE_ADDRESS__
+    LENGTH = MILLION / 5, // allocation is slow here, and frames are large enough for this to tell
+#else
+    LENGTH = MILLION,
+#endif
 };
 
 typedef struct InVector InVector;
@@ -79,7 +84,7 @@ static void check_chains(const refl_type *type, refl_ref (*extend)(refl_ref), si
 static void through_children(void **state)
 {
     (void)state;
-    check_chains(refl_typeof(InChild), add_child, LENGTH);
+    check_chains(refl_typeof(InChild), add_child, MILLION);
 }
 
 static void through_vectors(void **state)

@@ -79,6 +79,19 @@ TEST(they_become_null_when_their_target_goes)
     assert_ok(refl_delete(scene));
 }
 
+TEST(overwriting_a_union_ends_references_to_its_member)
+{
+    const refl_ref scene = full_scene();
+    assert_ok(refl_set(scene, "slot.form", THING));
+    assert_ok(refl_set(scene, "held", refl_at(scene, "slot.thing")));
+    assert_ok(refl_set(scene, "slot", refl_at(scene, "inner.slot")));
+    assert_null(((Scene *)scene.ptr)->held);
+    assert_ok(refl_set(scene, "held", refl_at(scene, "belt[0]")));
+    assert_ok(refl_set(scene, "belt", refl_at(scene, "inner.belt")));
+    assert_null(((Scene *)scene.ptr)->held);
+    assert_ok(refl_delete(scene));
+}
+
 TEST(an_inserted_element_keeps_its_reference_to_itself)
 {
     const refl_ref ref = refl_new(refl_typeof(Node));
@@ -167,6 +180,7 @@ int main(void)
         leak_checked(shared_and_cyclic_references_lead_into_the_copy),
         leak_checked(they_follow_a_vector_that_grows),
         leak_checked(they_become_null_when_their_target_goes),
+        leak_checked(overwriting_a_union_ends_references_to_its_member),
         leak_checked(an_inserted_element_keeps_its_reference_to_itself),
         leak_checked(a_copy_with_a_reference_into_a_string_equals_its_source),
         leak_checked(a_borrowed_string_follows_a_copy),
