@@ -45,8 +45,6 @@ static refl_status bind_by_value(const binding *it)
     const refl_ref given = it->value.ref;
     const void *source = NULL;
     if (is_instance(&it->value) && refl_real_type(given.type, given.ptr) == type) {
-        if (!refl_plan_of(type)) // which also lets the next call take the quick way
-            return refl_failure();
         REFL_TRY(refl_check_ranges(type, given.ptr, it->parameter->range));
         source = given.ptr;
     } else if (!is_instance(&it->value) && !(type->flags & REFL_FLAG_OWNED)) {

@@ -95,18 +95,52 @@ REFL_NOINLINE static refl_status call_fully(const refl_function *function, void 
     return status == REFL_OK ? REFL_OK : refl_error_of_function(function);
 }
 
-REFL_INLINE bool bind_quickly(const refl_type *signature, char *pack, const refl_value *arguments,
+REFL_NOINLINE static bool take_other(const refl_version *version, const refl_inlet *inlet,
+                                     char *pack, const refl_value *value)
+{
+    if (inlet->takes != REFL_TAKES_TEXT)
+        return refl_bind_plainly(&version->signature->properties[inlet - version->inlets], pack,
+                                 value);
+    if (value->kind != REFL_VALUE_STRING || value->unterminated ||
+        memchr(value->string.text, '\0', value->string.length))
+        return false;
+    refl_store_pointer(pack + inlet->offset, value->string.text);
+    return true;
+}
+
+/// Puts one argument into the pack. False leaves it to a frame, and records no error.
+REFL_INLINE bool take(const refl_version *version, const refl_inlet *inlet, char *pack,
+                      const refl_value *value)
+{
+    char *at = pack + inlet->offset;
+    if (inlet->takes == REFL_TAKES_INT)
+        return refl_store_value(REFL_TAG_INT, at, value);
+    if (inlet->takes == REFL_TAKES_FLOAT)
+        return refl_store_value(REFL_TAG_FLOAT, at, value);
+    if (inlet->takes < REFL_TAKES_STRUCT)
+        return take_other(version, inlet, pack, value);
+    if (REFL_UNLIKELY(value->kind != REFL_VALUE_INSTANCE || value->ref.type != inlet->type ||
+                      !value->ref.ptr))
+        return false;
+    if (inlet->takes == REFL_TAKES_STRUCT) {
+        refl_copy_small(at, value->ref.ptr, inlet->type->size);
+        return true;
+    }
+    refl_store_pointer(at, value->ref.ptr);
+    return !value->read_only && ((uintptr_t)value->ref.ptr & (inlet->type->align - 1)) == 0;
+}
+
+REFL_INLINE bool bind_quickly(const refl_version *version, char *pack, const refl_value *arguments,
                               size_t count)
 {
-    const refl_property *parameter = signature->properties;
-    const refl_property *const end = parameter + signature->property_count;
-    if (count > signature->property_count)
+    const size_t wanted = version->signature->property_count;
+    if (REFL_UNLIKELY(count > wanted))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (!refl_bind_plainly(parameter++, pack, &arguments[i]))
+        if (REFL_UNLIKELY(!take(version, &version->inlets[i], pack, &arguments[i])))
             return false;
-    while (parameter < end)
-        if (!refl_bind_plain_default(parameter++, pack))
+    for (size_t i = count; REFL_UNLIKELY(i < wanted); i++)
+        if (!refl_bind_plain_default(&version->signature->properties[i], pack))
             return false;
     return true;
 }
@@ -126,13 +160,13 @@ REFL_INLINE refl_status call(const refl_function *function, void *self, const re
     const refl_version *version =
         function ? (const refl_version *)REFL_LOAD_ACQUIRE(&function->detail.code) : NULL;
     if (REFL_UNLIKELY(!version || !version->is_quick || !takes_plainly(out, version->result_tag) ||
-                      !bind_quickly(version->signature, (char *)pack, arguments, count)))
+                      !bind_quickly(version, (char *)pack, arguments, count)))
         return call_fully(function, self, out, arguments, NULL, count);
     refl_scalar result;
     const bool is_exact = out->pointer && out->tag != REFL_TAG_VALUE;
     run(version->thunk, NULL, self, pack, is_exact ? out->pointer : &result);
     if (out->pointer && !is_exact)
-        *(refl_value *)out->pointer = refl_number_value(version->result_tag, &result);
+        refl_number_to_value(out->pointer, version->result_tag, &result);
     return REFL_OK;
 }
 

@@ -8,6 +8,26 @@
 
 #include <refl/call.h>
 
+/// What a parameter takes as it is, with no conversion or check beyond its kind or type.
+typedef enum refl_intake {
+    REFL_TAKES_OTHER,
+    REFL_TAKES_INT,
+    REFL_TAKES_FLOAT,
+    REFL_TAKES_TEXT,
+    REFL_TAKES_STRUCT,  // a `type`
+    REFL_TAKES_POINTER, // to a `type`
+} refl_intake;
+
+typedef struct refl_inlet {
+    refl_intake takes;
+    size_t offset;
+    const refl_type *type;
+} refl_inlet;
+
+enum {
+    REFL_INLET_COUNT = 8
+};
+
 /// All that a call needs. It is immutable, so a call that has begun never sees a reload.
 typedef struct refl_version {
     refl_code code;
@@ -20,9 +40,11 @@ typedef struct refl_version {
     const refl_note *notes;
     bool returns, keeps_result; // it is not void; a struct that it returns stays its own
     bool is_fallible;
-    bool is_quick;      // it cannot fail, fits a frame, and returns nothing or a number
+    bool is_quick;      // it cannot fail, has an inlet for each parameter, and returns nothing or a
+                        // number
     uint8_t result_tag; // of that number
     refl_pack_room defaults; // of the last parameters, for call sites that leave those out
+    refl_inlet inlets[REFL_INLET_COUNT];
     const char *source;
     refl_image *image;
 } refl_version;

@@ -134,8 +134,9 @@ refl_status refl_deliver_result(const refl_frame *frame, refl_ref result, bool i
     if (is_pointer(result.type) &&
         refl_frame_holds(frame, refl_load_pointer(result.ptr), is_text(result.type))) {
         if (keeps_address(out))
-            return refl_fail(REFL_ERROR_OWNERSHIP, "it may point into a converted argument, which is "
-                                                   "gone after the call; take a copy");
+            return refl_fail(REFL_ERROR_OWNERSHIP,
+                             "it may point into a converted argument, which is "
+                             "gone after the call; take a copy");
         value = refl_value_view(result);
     }
     return refl_deliver(&value, out);

@@ -21,6 +21,12 @@ refl_status refl_error_of_function(const refl_function *function)
     return refl_error_of(subject);
 }
 
+/// The type of a parameter or result as it was last resolved, which takes no lock.
+static const refl_type *resolved(const refl_property *property)
+{
+    return REFL_LOAD_ACQUIRE(&property->detail.member->provisional);
+}
+
 /// An array arrives as a pointer. Pointing that at the whole array lets calls check its length.
 static refl_status point_at_array(const refl_property *parameter)
 {
@@ -147,14 +153,13 @@ static void open_forms(refl_version *version, bool can_drop_result)
     for (size_t count = 0; packing.key; count++) {
         const bool is_whole = count == signature->property_count;
         if (count >= required)
-            version->code.forms[count] =
-                (refl_form){tag ? packing.key << REFL_KEY_BITS | tag : 0,
-                            can_drop_result ? packing.key : 0,
-                            is_whole ? version->thunk : call_with_defaults, version};
+            version->code.forms[count] = (refl_form){
+                tag ? packing.key << REFL_KEY_BITS | tag : 0, can_drop_result ? packing.key : 0,
+                is_whole ? version->thunk : call_with_defaults, version};
         if (is_whole)
             return;
         const refl_property *parameter = &signature->properties[count];
-        const refl_type *type = parameter->detail.member->provisional;
+        const refl_type *type = resolved(parameter);
         const bool is_checked =
             parameter->range || refl_is_enum(type) ||
             (parameter->flags & (REFL_FLAG_OUT | REFL_FLAG_REQUIRED | REFL_FLAG_COUNT));
@@ -164,12 +169,41 @@ static void open_forms(refl_version *version, bool can_drop_result)
     }
 }
 
+/// Whether every instance of the type is a valid one, and will be whatever registers later.
+static bool needs_no_check(const refl_type *type)
+{
+    if (!type || type->kind != REFL_KIND_STRUCT)
+        return type && refl_is_scalar(type);
+    for (size_t i = 0; i < type->property_count; i++)
+        if (type->properties[i].range || !needs_no_check(type->properties[i].detail.type))
+            return false;
+    return !refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
+}
+
+static refl_inlet inlet_of(const refl_property *parameter)
+{
+    const refl_type *type = parameter->detail.type;
+    refl_inlet inlet = {REFL_TAKES_OTHER, parameter->offset, type};
+    if (!type || parameter->range || (type->flags & REFL_FLAG_OWNED))
+        return inlet;
+    if (parameter->detail.set_tag == REFL_TAG_INT)
+        inlet.takes = REFL_TAKES_INT;
+    else if (parameter->detail.set_tag == REFL_TAG_FLOAT)
+        inlet.takes = REFL_TAKES_FLOAT;
+    else if (type->kind == REFL_KIND_STRING && !(parameter->flags & REFL_FLAG_OUT))
+        inlet.takes = REFL_TAKES_TEXT;
+    else if (type->kind == REFL_KIND_STRUCT && needs_no_check(type))
+        inlet.takes = REFL_TAKES_STRUCT;
+    else if (type->kind == REFL_KIND_POINTER)
+        inlet = (refl_inlet){REFL_TAKES_POINTER, inlet.offset, refl_recipe_of(type)->element};
+    return inlet;
+}
+
 static const refl_type *result_as_resolved(const refl_version *version)
 {
     if (!version->returns)
         return NULL;
-    return version->declared_result ? version->declared_result->detail.member->provisional
-                                    : version->given_result;
+    return version->declared_result ? resolved(version->declared_result) : version->given_result;
 }
 
 REFL_COLD void refl_version_finish(refl_version *version, refl_handle *handle)
@@ -185,8 +219,11 @@ REFL_COLD void refl_version_finish(refl_version *version, refl_handle *handle)
     const unsigned tag = result ? plain_tag(result) : REFL_TAG_NONE;
     version->result_tag = (uint8_t)tag;
     version->is_quick = (!result || (tag && tag < REFL_TAG_LDOUBLE)) &&
+                        version->signature->property_count <= REFL_INLET_COUNT &&
                         version->signature->size <= REFL_FRAME_SIZE &&
                         version->signature->align <= REFL_BASIC_ALIGN;
+    for (size_t i = 0; i < REFL_INLET_COUNT && i < version->signature->property_count; i++)
+        version->inlets[i] = inlet_of(&version->signature->properties[i]);
     open_forms(version, !result || tag);
 }
 
@@ -229,7 +266,7 @@ bool refl_versions_agree(const refl_version *a, const refl_version *b)
     for (size_t i = 0; i < a->signature->property_count; i++) {
         const refl_property *left = &a->signature->properties[i];
         const refl_property *right = &b->signature->properties[i];
-        if (left->detail.member->provisional != right->detail.member->provisional ||
+        if (resolved(left) != resolved(right) ||
             ((left->flags ^ right->flags) & (REFL_FLAG_OUT | REFL_FLAG_IN)))
             return false;
     }

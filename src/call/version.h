@@ -17,7 +17,7 @@ refl_status refl_check_signature(const refl_type *signature);
 /// Sets the thunk and the keys of a version whose other members are set.
 void refl_version_finish(refl_version *version, refl_handle *handle);
 
-/// Whether the two have the same types of parameters and result. It needs the lock.
+/// Whether the two have the same types of parameters and result.
 bool refl_versions_agree(const refl_version *a, const refl_version *b);
 
 /// The version that a call would run, built on first use, or NULL with an error. `_locked` is for

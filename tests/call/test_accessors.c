@@ -98,7 +98,8 @@ static refl_status node_set(Node *self, const char *name, const refl_value *valu
 {
     if (strcmp(name, "spot") == 0)
         return refl_value_get(value, refl_ref_of(Vec3, &self->spot));
-    return strcmp(name, "glow") == 0 ? refl_value_get(value, &self->base_glow) : REFL_ERROR_NOT_FOUND;
+    return strcmp(name, "glow") == 0 ? refl_value_get(value, &self->base_glow)
+                                     : REFL_ERROR_NOT_FOUND;
 }
 
 static refl_status node_list(const Node *self, refl_value *names)
@@ -188,6 +189,20 @@ static void accessors_are_copied_and_compared(void **state)
     assert_true(refl_equal(refl_ref_of(Body, &a), refl_ref_of(Body, &b)));
 }
 
+static void accessors_are_printed_and_parsed(void **state)
+{
+    (void)state;
+    Body body = {.doubled = {2, 4, 6}, .loudness = 3, .text = "ash"}, loaded = {0};
+    refl_buffer text = {0};
+    assert_ok(refl_get_text(refl_ref_of(Body, &body), "", &text));
+    assert_string_equal(text.data,
+                        "{position: {x: 1.0, y: 2.0, z: 3.0}, volume: 3, title: \"ash\"}");
+    assert_ok(refl_set_text(refl_ref_of(Body, &loaded), "", text.data));
+    assert_true(loaded.doubled.y == 4 && loaded.loudness == 3);
+    assert_string_equal(loaded.text, "ash");
+    refl_buffer_free(&text);
+}
+
 static void derived_hooks_are_asked_before_base_ones(void **state)
 {
     (void)state;
@@ -232,7 +247,8 @@ static void lists_each_dynamic_name_once(void **state)
     (void)state;
     refl_value names = {0};
     const Vec3 plain = {0};
-    assert_true(run_sweep((sweep){.operation = list_lamp, .check = check_names, .state = &names}) > 0);
+    assert_true(run_sweep((sweep){.operation = list_lamp, .check = check_names, .state = &names}) >
+                0);
     assert_ok(refl_list_dynamic(refl_ref_of(Vec3, &plain), &names));
     assert_int_equal(refl_length(names.ref, ""), 0);
     refl_value_fini(&names);
@@ -246,6 +262,7 @@ int main(void)
         cmocka_unit_test(a_setter_may_clamp_or_refuse),
         cmocka_unit_test(a_path_through_an_accessor_reads_modifies_and_writes),
         cmocka_unit_test(accessors_are_copied_and_compared),
+        cmocka_unit_test(accessors_are_printed_and_parsed),
         cmocka_unit_test(derived_hooks_are_asked_before_base_ones),
         cmocka_unit_test(lists_each_dynamic_name_once),
     };

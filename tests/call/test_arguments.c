@@ -32,7 +32,8 @@ REFL_FUNCTION(void, divide, REFL_PARAM(int, by),
     *number /= by;
 }
 
-REFL_FUNCTION(void, fill, REFL_PARAM(char *, text, REFL_OUT, REFL_COUNT(size)), REFL_PARAM(size_t, size))
+REFL_FUNCTION(void, fill, REFL_PARAM(char *, text, REFL_OUT, REFL_COUNT(size)),
+              REFL_PARAM(size_t, size))
 {
     memset(text, 'x', size);
 }
@@ -102,7 +103,8 @@ REFL_FUNCTION(refl_value, echo, REFL_PARAM(refl_value, any))
 }
 
 REFL_FUNCTION(const refl_type *, base_of,
-              REFL_PARAM(const refl_type *, type, REFL_DERIVED_FROM(Entity), REFL_DEFAULT("Player")))
+              REFL_PARAM(const refl_type *, type, REFL_DERIVED_FROM(Entity),
+                         REFL_DEFAULT("Player")))
 {
     return type->base;
 }
@@ -142,7 +144,8 @@ static void structs_travel_as_refs(void **state)
     assert_fails(refl_call_function("scale", NULL, 1, ref), REFL_ERROR_TYPE, "scale.v");
     assert_fails(refl_call_function("scale", NULL, ref, NULL), REFL_ERROR_ARGUMENT, "not be NULL");
     assert_fails(refl_call_function("scale", wrong, ref, ref), REFL_ERROR_TYPE, "scale.result");
-    assert_fails(refl_call_function("scale", &(refl_ref){0}, ref, ref), REFL_ERROR_TYPE, "no address");
+    assert_fails(refl_call_function("scale", &(refl_ref){0}, ref, ref), REFL_ERROR_TYPE,
+                 "no address");
 }
 
 static void a_struct_argument_is_borrowed_and_checked(void **state)
@@ -183,7 +186,8 @@ static void a_result_never_dangles_in_what_a_converted_argument_owned(void **sta
     const char *borrowed = NULL;
     assert_ok(refl_call_function("name_of", &result, map));
     assert_string_equal(result.string.text, "rope");
-    assert_fails(refl_call_function("name_of", &borrowed, map), REFL_ERROR_OWNERSHIP, "take a copy");
+    assert_fails(refl_call_function("name_of", &borrowed, map), REFL_ERROR_OWNERSHIP,
+                 "take a copy");
     refl_value_fini(&result);
     refl_value_fini(&map);
 }
@@ -194,7 +198,8 @@ static void out_parameters_write_the_callers_variable(void **state)
     int number = 47, rest = 0;
     Player player = {.level = 9};
     refl_value bound = {0};
-    assert_ok(refl_call_function("divide", NULL, 10, refl_ref_of(int, &number), refl_ref_of(int, &rest)));
+    assert_ok(
+        refl_call_function("divide", NULL, 10, refl_ref_of(int, &number), refl_ref_of(int, &rest)));
     assert_true(number == 4 && rest == 7);
     assert_ok(refl_call_function("divide", NULL, 2, refl_ref_of(int, &number)));
     assert_int_equal(number, 2);
@@ -204,9 +209,11 @@ static void out_parameters_write_the_callers_variable(void **state)
                  REFL_ERROR_TYPE, "a variable of type int");
     assert_fails(refl_call_function("divide", NULL, 2, NULL), REFL_ERROR_ARGUMENT, "NULL");
     number = 101;
-    assert_fails(refl_call_function("divide", NULL, 2, refl_ref_of(int, &number)), REFL_ERROR_RANGE, "101");
+    assert_fails(refl_call_function("divide", NULL, 2, refl_ref_of(int, &number)), REFL_ERROR_RANGE,
+                 "101");
     assert_ok(refl_bind(refl_ref_of(Player, &player), "level", &bound));
-    assert_fails(refl_call_function("divide", NULL, 2, bound), REFL_ERROR_READONLY, "divide.number");
+    assert_fails(refl_call_function("divide", NULL, 2, bound), REFL_ERROR_READONLY,
+                 "divide.number");
     assert_true(number == 101 && player.level == 9);
 }
 
@@ -247,7 +254,8 @@ static void take_owned_results(void)
     assert_ok(refl_call_function("copy_of", &value, NULL));
     assert_int_equal(value.kind, REFL_VALUE_NIL);
     assert_ok(refl_call_function("copy_of", refl_ref_of(char[4], &room), "abc"));
-    assert_fails(refl_call_function("copy_of", refl_ref_of(char[4], &room), "abcd"), REFL_ERROR_RANGE, "result");
+    assert_fails(refl_call_function("copy_of", refl_ref_of(char[4], &room), "abcd"),
+                 REFL_ERROR_RANGE, "result");
     assert_string_equal(room, "abc");
     assert_ok(refl_call_function("make_item", NULL, "dropped"));
     assert_ok(refl_call_function("make_item", refl_ref_of(Item, &item), "rope"));
@@ -310,8 +318,10 @@ static void arrays_must_be_long_enough(void **state)
     assert_ok(refl_call_function("third", &result, longer));
     assert_int_equal(result, 3);
     assert_ok(refl_call_function("third", &result, list));
-    assert_fails(refl_call_function("third", NULL, refl_ref_of(int[2], &two)), REFL_ERROR_RANGE, "too few");
-    assert_fails(refl_call_function("third", NULL, refl_ref_of(int, &result)), REFL_ERROR_TYPE, "third.numbers");
+    assert_fails(refl_call_function("third", NULL, refl_ref_of(int[2], &two)), REFL_ERROR_RANGE,
+                 "too few");
+    assert_fails(refl_call_function("third", NULL, refl_ref_of(int, &result)), REFL_ERROR_TYPE,
+                 "third.numbers");
     refl_value_fini(&list);
 
     Vec3 vectors[2] = {{7, 0, 0}};
@@ -320,7 +330,8 @@ static void arrays_must_be_long_enough(void **state)
     char text[4] = "";
     assert_ok(refl_call_function("fill", NULL, refl_ref_of(char[4], &text), 3));
     assert_string_equal(text, "xxx");
-    assert_fails(refl_call_function("fill", NULL, refl_ref_of(char[4], &text), 5), REFL_ERROR_RANGE, "fill.text");
+    assert_fails(refl_call_function("fill", NULL, refl_ref_of(char[4], &text), 5), REFL_ERROR_RANGE,
+                 "fill.text");
     assert_fails(refl_call_function("fill", NULL, "literal", 1), REFL_ERROR_TYPE, "writes to it");
 }
 
@@ -382,7 +393,8 @@ static void survives_every_failure_of_the_allocator(void **state)
 {
     (void)state;
     attempt it = {.argument = map_with("x", refl_value_of(2))};
-    assert_true(run_sweep((sweep){.operation = call_with_a_map, .check = check_result, .state = &it}) > 0);
+    assert_true(
+        run_sweep((sweep){.operation = call_with_a_map, .check = check_result, .state = &it}) > 0);
     refl_value_fini(&it.argument);
 }
 

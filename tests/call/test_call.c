@@ -19,6 +19,13 @@ REFL_METHOD(Player, float, heal, REFL_PARAM(float, amount, REFL_DEFAULT(10), REF
 
 REFL_DESCRIBE_FUNCTION(double, ldexp, REFL_PARAM(double, x), REFL_PARAM(int, exponent));
 
+// A parameter may have the name of a macro.
+#define larger(a, b) ((a) > (b) ? (a) : (b))
+REFL_FUNCTION(int, at_least_one, REFL_PARAM(int, larger))
+{
+    return larger(larger, 1);
+}
+
 static REFL_FUNCTION(void, tick)
 {
     calls++;
@@ -82,6 +89,8 @@ static void calls_as_the_design_shows(void **state)
     assert_int_equal(clamped, 7);
     assert_ok(refl_call_function("ldexp", &scaled, 1.5, 3));
     assert_true(scaled == 12);
+    assert_ok(refl_call_function("at_least_one", &clamped, -5));
+    assert_int_equal(clamped, 1);
     assert_true(Player_heal(&player, 1) == 41);
 }
 
@@ -105,6 +114,11 @@ static void every_path_gives_the_same_result(void **state)
         assert_int_equal(calls, 3);
         assert_ok(refl_call_function("clamp", &exact, 3, 2));
         assert_true(exact == 2);
+        int clamped = 0;
+        assert_ok(refl_call_function("clamp", &clamped, 250));
+        assert_int_equal(clamped, 100);
+        assert_ok(refl_call_function("clamp", &clamped, 250.0));
+        assert_int_equal(clamped, 100);
     }
 }
 
@@ -123,10 +137,29 @@ static void evaluates_each_argument_once(void **state)
     (void)state;
     int next = 1, result = 0;
     for (int round = 1; round <= 2; round++) {
-        assert_ok(refl_call_function("clamp", &result, next++, refl_call_function("tick", NULL) + 9));
+        assert_ok(
+            refl_call_function("clamp", &result, next++, refl_call_function("tick", NULL) + 9));
         assert_int_equal(result, round);
     }
     assert_int_equal(next, 3);
+}
+
+static void takes_bit_fields_and_arrays_of_text(void **state)
+{
+    (void)state;
+    const struct {
+        unsigned small : 3;
+        int negative : 4;
+    } bits = {5, -2};
+    char text[] = "four";
+    for (int round = 0; round < 2; round++) {
+        double result = 0;
+        assert_ok(refl_call_function("mix", &result, bits.small, bits.negative, 0, 0, text, 0, 0));
+        assert_true(result == 39985);
+        assert_fails(
+            refl_call_function("mix", &result, 0, 0, 0, 0, refl_value_text("a\0b", 3), 0, 0),
+            REFL_ERROR_RANGE, "mix.e");
+    }
 }
 
 static void enums_go_by_number_or_name(void **state)
@@ -163,15 +196,19 @@ static void a_wrong_call_is_named_and_not_made(void **state)
     assert_fails(refl_call_function("clanp", &result, 1), REFL_ERROR_NOT_FOUND,
                  "clanp: no such function; did you mean \"clamp\"?");
     assert_fails(refl_call(hero, "heal", NULL, 51.0f), REFL_ERROR_RANGE, "Player.heal.amount: 51");
-    assert_fails(refl_call(hero, "hael", NULL), REFL_ERROR_NOT_FOUND, "Player.hael: no such method");
+    assert_fails(refl_call(hero, "hael", NULL), REFL_ERROR_NOT_FOUND,
+                 "Player.hael: no such method");
     assert_fails(refl_call(refl_ref_of(Vec3, &other), heal, NULL), REFL_ERROR_TYPE,
                  "Player.heal.self: cannot convert Vec3 to Player");
-    assert_fails(refl_call(refl_ref_of(Entity, &player.entity), heal, NULL), REFL_ERROR_TYPE, "self");
+    assert_fails(refl_call(refl_ref_of(Entity, &player.entity), heal, NULL), REFL_ERROR_TYPE,
+                 "self");
     assert_fails(refl_call(refl_ref_from(hero.type, NULL), heal, NULL), REFL_ERROR_ARGUMENT,
                  "Player.heal.self");
-    assert_fails(refl_call(refl_ref_from(NULL, &player), "heal", NULL), REFL_ERROR_ARGUMENT, "self");
+    assert_fails(refl_call(refl_ref_from(NULL, &player), "heal", NULL), REFL_ERROR_ARGUMENT,
+                 "self");
     assert_fails(refl_call_function(heal, NULL, 1.0f), REFL_ERROR_ARGUMENT, "needs an instance");
-    assert_fails(refl_call(hero, refl_find_function("tick"), NULL), REFL_ERROR_TYPE, "not a method");
+    assert_fails(refl_call(hero, refl_find_function("tick"), NULL), REFL_ERROR_TYPE,
+                 "not a method");
     assert_fails(refl_call_function(refl_find_function("none"), NULL), REFL_ERROR_ARGUMENT, "NULL");
     assert_fails(refl_call(hero, text, NULL), REFL_ERROR_ARGUMENT, "NULL");
     assert_int_equal(calls, 0);
@@ -196,7 +233,8 @@ static void calls_with_values_by_position_or_name(void **state)
     refl_value result = {0};
     assert_ok(refl_call_values(function, none, &result, values, 2));
     assert_true(result.kind == REFL_VALUE_INT && result.integer == 4);
-    assert_ok(refl_call_named(function, none, &result, values, (const char *[]){"high", "value"}, 2));
+    assert_ok(
+        refl_call_named(function, none, &result, values, (const char *[]){"high", "value"}, 2));
     assert_int_equal(result.integer, 4);
     assert_ok(refl_call_named(function, none, &result, values, (const char *[]){"value"}, 1));
     assert_int_equal(result.integer, 9);
@@ -272,6 +310,7 @@ int main(void)
         cmocka_unit_test(every_path_gives_the_same_result),
         cmocka_unit_test(takes_thirty_two_arguments),
         cmocka_unit_test(evaluates_each_argument_once),
+        cmocka_unit_test(takes_bit_fields_and_arrays_of_text),
         cmocka_unit_test(enums_go_by_number_or_name),
         cmocka_unit_test(a_wrong_call_is_named_and_not_made),
         cmocka_unit_test(a_result_that_does_not_fit_says_that_the_function_ran),

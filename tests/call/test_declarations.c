@@ -35,10 +35,13 @@ static int of_text(const char *text)
     return *text;
 }
 
-REFL_DESCRIBE_STATIC_METHOD(Vec3, int, bad_default, of_number, REFL_PARAM(int, n, REFL_DEFAULT(0.5)));
+REFL_DESCRIBE_STATIC_METHOD(Vec3, int, bad_default, of_number,
+                            REFL_PARAM(int, n, REFL_DEFAULT(0.5)));
 REFL_DESCRIBE_STATIC_METHOD(Vec3, int, bad_out, of_number, REFL_PARAM(int, n, REFL_OUT));
-REFL_DESCRIBE_STATIC_METHOD(Vec3, int, const_out, of_text, REFL_PARAM(const char *, text, REFL_OUT));
-REFL_DESCRIBE_STATIC_METHOD(Vec3, int, bad_owned, of_text, REFL_PARAM(const char *, text, REFL_OWNED));
+REFL_DESCRIBE_STATIC_METHOD(Vec3, int, const_out, of_text,
+                            REFL_PARAM(const char *, text, REFL_OUT));
+REFL_DESCRIBE_STATIC_METHOD(Vec3, int, bad_owned, of_text,
+                            REFL_PARAM(const char *, text, REFL_OWNED));
 REFL_DESCRIBE_STATIC_METHOD(Vec3, int, bad_result, of_number, REFL_PARAM(int, n), REFL_OWNED);
 REFL_DESCRIBE_STATIC_METHOD(Unknown, int, early, of_number, REFL_PARAM(int, n));
 
@@ -104,7 +107,8 @@ static void passes_function_pointers_and_arrays(void **state)
     const char *words[] = {"abc"};
     int result = 0;
     assert_ok(refl_call_function(function, &result, refl_ref_from(pointer, &callback),
-                                 refl_ref_of(float[2][2], &grid), refl_ref_of(const char *[1], &words)));
+                                 refl_ref_of(float[2][2], &grid),
+                                 refl_ref_of(const char *[1], &words)));
     assert_int_equal(result, -7);
 }
 
@@ -133,11 +137,15 @@ static void a_false_claim_of_an_interface_is_found(void **state)
     OtherType other = {0};
     assert_false(refl_implements(refl_typeof(Lacking), named));
     assert_error(REFL_ERROR_DECLARATION, "Lacking lacks int Named.rank(int among) const");
-    assert_fails(refl_check_implements(refl_typeof(OtherType), named), REFL_ERROR_DECLARATION, "differs");
-    assert_fails(refl_check_implements(refl_typeof(NotConst), named), REFL_ERROR_DECLARATION, "differs");
-    assert_fails(refl_check_implements(refl_typeof(Confused), named), REFL_ERROR_DECLARATION, "no REFL_INTERFACE");
-    assert_fails(refl_call(refl_ref_of(OtherType, &other), refl_find_method(named, "rank"), NULL, 1),
-                 REFL_ERROR_DECLARATION, "differs");
+    assert_fails(refl_check_implements(refl_typeof(OtherType), named), REFL_ERROR_DECLARATION,
+                 "differs");
+    assert_fails(refl_check_implements(refl_typeof(NotConst), named), REFL_ERROR_DECLARATION,
+                 "differs");
+    assert_fails(refl_check_implements(refl_typeof(Confused), named), REFL_ERROR_DECLARATION,
+                 "no REFL_INTERFACE");
+    assert_fails(
+        refl_call(refl_ref_of(OtherType, &other), refl_find_method(named, "rank"), NULL, 1),
+        REFL_ERROR_DECLARATION, "differs");
 }
 
 static void a_method_waits_for_its_type(void **state)

@@ -30,7 +30,8 @@ AS(speed_1, REFL_CONST_SELF_, Entity, int, "speed", old_speed, REFL_PARAM(int, g
 AS(answer_1, REFL_NO_SELF_, , int, "answer", answer);
 #undef refl_this_file
 #define refl_this_file new_file
-AS(speed_2, REFL_CONST_SELF_, Entity, int, "speed", new_speed, REFL_PARAM(double, gear), REFL_DOC("Faster"));
+AS(speed_2, REFL_CONST_SELF_, Entity, int, "speed", new_speed, REFL_PARAM(double, gear),
+   REFL_DOC("Faster"));
 #undef refl_this_file
 
 static int speed_of(const refl_function *method)
@@ -63,7 +64,8 @@ static void a_handle_follows_its_function_from_image_to_image(void **state)
     assert_int_equal(speed_of(speed), 120);
     assert_string_equal(refl_doc(speed), "Faster");
     assert_null(refl_find_function("answer"));
-    assert_fails(refl_call_function(dropped, NULL), REFL_ERROR_STATE, "answer: it has been removed");
+    assert_fails(refl_call_function(dropped, NULL), REFL_ERROR_STATE,
+                 "answer: it has been removed");
 
     assert_ok(refl_retire_functions(&new_image));
     assert_int_equal(speed_of(speed), -1);

@@ -170,7 +170,8 @@ static void static_methods_and_constants_need_no_instance(void **state)
     assert_ok(refl_call_static(refl_typeof(Vec3), "UP", refl_ref_of(Vec3, &up)));
     assert_true(up.y == 1);
     assert_declared_as(refl_find_method(refl_typeof(Vec3), "UP"), "Vec3 Vec3.UP");
-    assert_fails(refl_call_static(refl_typeof(Entity), "id", &number), REFL_ERROR_ARGUMENT, "Entity.id.self");
+    assert_fails(refl_call_static(refl_typeof(Entity), "id", &number), REFL_ERROR_ARGUMENT,
+                 "Entity.id.self");
 }
 
 static void constructs_by_name_or_by_arguments(void **state)
@@ -225,7 +226,8 @@ static void interfaces_are_claimed_inherited_and_called(void **state)
     assert_true(refl_implements(refl_typeof(Shape), measured));
     assert_fails(refl_check_implements(refl_typeof(Shape), scalable), REFL_ERROR_TYPE,
                  "Shape does not have REFL_IMPLEMENTS(Scalable)");
-    assert_fails(refl_check_implements(refl_typeof(Tile), refl_typeof(Shape)), REFL_ERROR_TYPE, "no REFL_INTERFACE");
+    assert_fails(refl_check_implements(refl_typeof(Tile), refl_typeof(Shape)), REFL_ERROR_TYPE,
+                 "no REFL_INTERFACE");
     assert_int_equal(refl_list_interfaces(refl_typeof(Tile), claimed, 3), 2);
     assert_true(claimed[0] == measured && claimed[1] == scalable);
 
@@ -235,7 +237,8 @@ static void interfaces_are_claimed_inherited_and_called(void **state)
     int result = 0;
     assert_ok(refl_call(refl_ref_of(Shape, &tile.square.shape), area, &result));
     assert_int_equal(result, 9);
-    assert_fails(refl_call(refl_ref_of(Vec3, &other), area, &result), REFL_ERROR_TYPE, "Measured.area.self");
+    assert_fails(refl_call(refl_ref_of(Vec3, &other), area, &result), REFL_ERROR_TYPE,
+                 "Measured.area.self");
     assert_fails(refl_call_packed(area, &tile, NULL, &result), REFL_ERROR_STATE, "has no body");
 }
 

@@ -41,13 +41,15 @@ static refl_status add_all(void *user, void *self, void *arguments, void *result
     return REFL_OK;
 }
 
-REFL_CUSTOM_FUNCTION(int, add3, add_all, REFL_PARAM(int, a), REFL_PARAM(int, b), REFL_PARAM(int, c));
+REFL_CUSTOM_FUNCTION(int, add3, add_all, REFL_PARAM(int, a), REFL_PARAM(int, b),
+                     REFL_PARAM(int, c));
 REFL_CUSTOM_METHOD(Entity, int, id_plus, add_all, REFL_PARAM(int, a));
 
 static refl_status add_bonus(void *user, void *self, void *arguments, void *result)
 {
     assert_true(refl_call_is_running());
-    const refl_status status = refl_call_original(refl_find_function("damage"), self, arguments, result);
+    const refl_status status =
+        refl_call_original(refl_find_function("damage"), self, arguments, result);
     *(int *)result += *(int *)user;
     return status;
 }
@@ -114,7 +116,8 @@ static void c_code_and_checked_calls_both_get_the_override(void **state)
     assert_int_equal(damage(3, 4), 12);
     assert_ok(refl_call_function(function, &result, 3));
     assert_int_equal(result, 6);
-    assert_fails(refl_override(refl_find_function("add3"), refuse, NULL), REFL_ERROR_DECLARATION, "REFL_OVERRIDABLE");
+    assert_fails(refl_override(refl_find_function("add3"), refuse, NULL), REFL_ERROR_DECLARATION,
+                 "REFL_OVERRIDABLE");
     assert_fails(refl_override(NULL, refuse, NULL), REFL_ERROR_ARGUMENT, "NULL");
 }
 
@@ -150,7 +153,8 @@ static void a_failing_override_is_reported(void **state)
     char why[] = "the script broke";
     int result = 7;
     assert_ok(refl_override(refl_find_function("on_start"), refuse, why));
-    assert_fails(refl_call_function("on_start", &result, "cave"), REFL_ERROR_STATE, "on_start: the script broke");
+    assert_fails(refl_call_function("on_start", &result, "cave"), REFL_ERROR_STATE,
+                 "on_start: the script broke");
     assert_int_equal(result, 7);
     assert_int_equal(on_start("cave"), -1);
     assert_ok(refl_override(refl_find_function("ring"), refuse, NULL));
@@ -262,11 +266,18 @@ static void refuses_options_that_do_not_fit(void **state)
     assert_refused((refl_function_options){0}, "the name is NULL");
     assert_refused(adding("two words"), "identifier");
     assert_refused((refl_function_options){.name = "g"}, "without a thunk");
-    assert_refused((refl_function_options){.name = "g", .thunk = refuse, .flags = REFL_FUNCTION_METHOD}, "need an owner");
-    assert_refused((refl_function_options){.name = "g", .thunk = refuse, .signature = number}, "must be a struct");
-    assert_refused((refl_function_options){.name = "g", .thunk = refuse, .signature = refl_typeof(Packed)},
-                   "g.bit: a parameter must be a plain member");
-    assert_refused((refl_function_options){.name = "g", .thunk = refuse, .result = number, .result_is_owned = true}, "owned");
+    assert_refused(
+        (refl_function_options){.name = "g", .thunk = refuse, .flags = REFL_FUNCTION_METHOD},
+        "need an owner");
+    assert_refused((refl_function_options){.name = "g", .thunk = refuse, .signature = number},
+                   "must be a struct");
+    assert_refused(
+        (refl_function_options){.name = "g", .thunk = refuse, .signature = refl_typeof(Packed)},
+        "g.bit: a parameter must be a plain member");
+    assert_refused(
+        (refl_function_options){
+            .name = "g", .thunk = refuse, .result = number, .result_is_owned = true},
+        "owned");
     assert_null(refl_find_function("g"));
 }
 

@@ -42,9 +42,13 @@ static bool run_round(Player *player, int thread, int round)
     char name[32];
     int id = 0, added = 0;
     snprintf(name, sizeof name, "m%d_%d", thread, round);
-    const refl_function *method = refl_add_function(&(refl_function_options){
-        .name = name, .owner = refl_typeof(Entity), .flags = REFL_FUNCTION_METHOD,
-        .result = refl_typeof(int), .thunk = times_two, .user = &two});
+    const refl_function *method =
+        refl_add_function(&(refl_function_options){.name = name,
+                                                   .owner = refl_typeof(Entity),
+                                                   .flags = REFL_FUNCTION_METHOD,
+                                                   .result = refl_typeof(int),
+                                                   .thunk = times_two,
+                                                   .user = &two});
     const refl_function *function = refl_find_function("square");
     refl_override(function, round % 2 ? times_one : times_two, round % 2 ? &one : &two);
     const int squared = square();
@@ -77,7 +81,8 @@ static void calls_are_safe_while_the_tables_change(void **state)
         assert_int_equal(pthread_join(threads[i], &succeeded), 0);
         assert_non_null(succeeded);
     }
-    assert_int_equal(refl_list_methods(refl_typeof(Player), NULL, 0), 1 + THREADS * (ROUNDS - ROUNDS / 50));
+    assert_int_equal(refl_list_methods(refl_typeof(Player), NULL, 0),
+                     1 + THREADS * (ROUNDS - ROUNDS / 50));
 }
 
 int main(void)

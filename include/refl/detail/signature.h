@@ -34,8 +34,8 @@
 
 /// Drops the leading `~,` of a list, and gives `empty` if there is only the `~`.
 #define REFL_LIST_OR_(empty, ...) \
-    REFL_PICK_LIST_(REFL_SECOND_(__VA_ARGS__, REFL_NO_ITEMS_, ))(empty, __VA_ARGS__)
-#define REFL_PICK_LIST_(first) REFL_SECOND_(first(), REFL_AFTER_TILDE_, )
+    REFL_PICK_LIST_(REFL_SECOND_(__VA_ARGS__, (), ))(empty, __VA_ARGS__)
+#define REFL_PICK_LIST_(first) REFL_SECOND_(REFL_NO_ITEMS_ first, REFL_AFTER_TILDE_, )
 #define REFL_NO_ITEMS_() , REFL_INSTEAD_,
 #define REFL_INSTEAD_(empty, ...) REFL_OPEN_ empty
 #define REFL_AFTER_TILDE_(empty, tilde, ...) __VA_ARGS__

@@ -8,7 +8,8 @@
 
 using namespace entt::literals;
 
-namespace {
+namespace
+{
 
 struct Runner {
     int32_t score = 0;

@@ -15,18 +15,18 @@ static REFL_METHOD(Actor, int32_t, travel, REFL_PARAM(Vec3, by), REFL_PARAM(cons
 }
 
 /// Makes `call`, which must add 1 to the score and return that in `score`, BATCH times.
-#define REPEAT_CALL(name, call)                                        \
-    Actor actor = {0};                                                 \
-    const refl_ref known = refl_ref_of(Actor, &actor);                 \
-    const refl_function *method = refl_find_method(known.type, name);  \
-    bench_start();                                                     \
-    for (int32_t i = 1; i <= (int32_t)BATCH; i++) {                    \
-        const refl_ref self = unknown_ref(known);                      \
-        int32_t score = 0;                                             \
-        BENCH_HIDE(method);                                            \
-        if ((call) != REFL_OK || score != i)                           \
-            return false;                                              \
-    }                                                                  \
+#define REPEAT_CALL(name, call)                                       \
+    Actor actor = {0};                                                \
+    const refl_ref known = refl_ref_of(Actor, &actor);                \
+    const refl_function *method = refl_find_method(known.type, name); \
+    bench_start();                                                    \
+    for (int32_t i = 1; i <= (int32_t)BATCH; i++) {                   \
+        const refl_ref self = unknown_ref(known);                     \
+        int32_t score = 0;                                            \
+        BENCH_HIDE(method);                                           \
+        if ((call) != REFL_OK || score != i)                          \
+            return false;                                             \
+    }                                                                 \
     return true
 
 BENCH(call_cached, refl)
