@@ -16,6 +16,7 @@ function(refl_configure_library target)
                "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
         PRIVATE "${PROJECT_SOURCE_DIR}/src")
     target_compile_features(${target} PUBLIC c_std_11)
+    target_compile_definitions(${target} PRIVATE REFL_BUILDING)
     target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
     set_target_properties(${target} PROPERTIES
         VERSION ${PROJECT_VERSION}

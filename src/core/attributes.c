@@ -106,6 +106,11 @@ static refl_status convert_default(refl_arena *arena, const refl_property *prope
     if (type->kind == REFL_KIND_CHARS && !memchr(note->data, '\0', type->size))
         return refl_fail(REFL_ERROR_RANGE, "the text and its terminator do not fit %s", type->name);
     memcpy(value, note->data, type->size);
+    const refl_type *element = type;
+    while (element->kind == REFL_KIND_ARRAY)
+        element = refl_recipe_of(element)->element;
+    for (size_t at = 0; refl_is_scalar(element) && at < type->size; at += element->size)
+        REFL_TRY(refl_check_range(property->range, element->detail.tag, (char *)value + at));
     return REFL_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/bits.h"
 #include "core/draft.h"
+#include "core/plain.h"
 #include "core/record.h"
 #include "core/resolve.h"
 #include "core/spelling.h"
@@ -74,19 +75,6 @@ static void read_type_notes(reader *in)
     }
 }
 
-/// Notes whether the plain C between two markers declares a member.
-static void read_plain(reader *in, refl_text text)
-{
-    const char *end = text.at + text.length;
-    for (const char *at = text.at; at < end && in->type->kind == REFL_KIND_STRUCT;) {
-        const size_t length = refl_word_length(at, end);
-        if (length > 0 && !(length == 5 && memcmp(at, "union", 5) == 0) &&
-            !(length == 6 && memcmp(at, "struct", 6) == 0))
-            in->type->flags |= REFL_FLAG_PARTIAL;
-        at += length > 0 ? length : 1;
-    }
-}
-
 static refl_status read_constant(reader *in)
 {
     const refl_record *record = &in->record;
@@ -145,7 +133,7 @@ static refl_status read_member(reader *in)
     property->size = member->shape.sizes[0];
     property->flags = flags_of_shape(member->shape.word);
     property->notes = take_notes(in);
-    read_plain(in, record->fields[2]);
+
     if (refl_note_find(property->notes, REFL_NOTE_BASE)) {
         in->items.count--;
         return read_base(in, property);
@@ -158,8 +146,8 @@ static refl_status read_record(reader *in)
     const refl_record *record = &in->record;
     const bool is_enum = refl_is_enum(in->type);
     if (record->letter == REFL_RECORD_PLAIN)
-        read_plain(in, record->fields[0]);
-    else if (record->letter == REFL_RECORD_SELF)
+        return REFL_OK;
+    if (record->letter == REFL_RECORD_SELF)
         read_type_notes(in);
     else if (record->letter == REFL_RECORD_CONSTANT && is_enum)
         return read_constant(in);
@@ -207,7 +195,9 @@ static refl_status finish(reader *in, char head)
 {
     refl_type *type = in->type;
     if (type->kind == REFL_KIND_STRUCT) {
-        if (head == REFL_HEAD_DESCRIBED && has_gaps(in))
+        type->detail.traits->plain_members =
+            head == REFL_HEAD_DESCRIBED ? has_gaps(in) : refl_plain_members(in->node);
+        if (type->detail.traits->plain_members)
             type->flags |= REFL_FLAG_PARTIAL;
         REFL_TRY(refl_finish_type(&in->arena, type, in->base));
         return refl_finish_struct(&in->arena, type, in->items.items, in->items.count);
@@ -273,7 +263,7 @@ REFL_COLD static const refl_type *describe(const refl_node *node, refl_scope sco
 
 const refl_type *refl_describe_node(const refl_node *node)
 {
-    return describe(node, (refl_scope){.file = node->file});
+    return describe(node, refl_scope_of(node->file));
 }
 
 REFL_COLD static const refl_type *resolve_alias(refl_group *group)
@@ -303,4 +293,20 @@ const refl_type *refl_group_type(refl_group *group)
         type = group->type = describe(group->node, (refl_scope){.group = group});
     group->building = false;
     return type;
+}
+
+refl_status refl_check_group(refl_group *group)
+{
+    const refl_type *type = refl_group_type(group);
+    if (!type)
+        return refl_failure();
+    const refl_property *held[] = {type->detail.traits->held_key,
+                                   type->detail.traits->held_element};
+    for (size_t i = 0; i < type->property_count + 2; i++) {
+        const refl_property *property =
+            i < type->property_count ? &type->properties[i] : held[i - type->property_count];
+        if (property && !property->detail.type && !refl_resolve_member(property, REFL_RESOLVE_ALL))
+            return refl_failure();
+    }
+    return REFL_OK;
 }

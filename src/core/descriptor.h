@@ -37,7 +37,13 @@ typedef struct refl_shape {
 typedef struct refl_scope {
     const refl_file *file;
     const struct refl_group *group;
+    const refl_image *image; // the file's; both are only compared, as they may have been unmapped
 } refl_scope;
+
+REFL_INLINE refl_scope refl_scope_of(const refl_file *file)
+{
+    return (refl_scope){.file = file, .image = file->image};
+}
 
 /// What a property and its inherited copies share.
 typedef struct refl_member {
@@ -91,8 +97,10 @@ typedef struct refl_traits {
     const refl_property *shortcuts;
     size_t shortcut_count;
     const char *source;
-    refl_image *image;
+    uint64_t plain_members;     // of its own: see refl_plain_members
+    refl_image *image;          // changes atomically; NULL for a type made at run time, or retired
     const refl_type *successor; // set, atomically, when a reload replaces it
+    const refl_type *heir;      // the same while a reload is staged; the type itself if it is to go
 } refl_traits;
 
 /// The slots of a type's `detail.caches`. Each is filled and replaced atomically by its layer.

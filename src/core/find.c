@@ -56,10 +56,11 @@ REFL_COLD static const refl_type *find_locked(const char *name)
     refl_entry *entry = refl_registry_entry(name, strlen(name));
     if (!entry)
         return refl_resolve_spelling(name);
-    if (!entry->groups || entry->groups->rival)
+    refl_group *group = refl_only_group(entry);
+    if (!group)
         return NULL;
-    const refl_type *type = refl_group_type(entry->groups);
-    if (entry->groups->type)
+    const refl_type *type = refl_group_type(group);
+    if (group->type)
         remember(entry, type);
     return type && type->kind != REFL_KIND_OPAQUE ? type : NULL;
 }
@@ -79,18 +80,15 @@ const refl_type *refl_find_type(const char *name)
     return type;
 }
 
-static bool is_alias(const refl_group *group)
-{
-    return group->node && refl_record_first(group->node).letter == REFL_HEAD_ALIAS;
-}
-
 size_t refl_list_types(const refl_type *base, const refl_type **types, size_t capacity)
 {
     size_t count = 0;
     refl_lock();
     refl_group *group = refl_registry_update() == REFL_OK ? refl_registry_groups() : NULL;
     for (; group; group = group->later) {
-        const refl_type *type = is_alias(group) ? NULL : refl_group_type(group);
+        const refl_type *type = !refl_group_is_public(group) || refl_group_is_alias(group)
+                                    ? NULL
+                                    : refl_group_type(group);
         if (!type || (base && (type == base || !refl_is_a(type, base))))
             continue;
         if (types && count < capacity)
@@ -101,23 +99,12 @@ size_t refl_list_types(const refl_type *base, const refl_type **types, size_t ca
     return count;
 }
 
-static refl_status check_group(refl_group *group)
-{
-    const refl_type *type = refl_group_type(group);
-    if (!type)
-        return refl_failure();
-    for (size_t i = type->inherited_count; i < type->property_count; i++)
-        if (!refl_resolve_member(&type->properties[i], REFL_RESOLVE_ALL))
-            return refl_failure();
-    return REFL_OK;
-}
-
 refl_status refl_check_types(void)
 {
     refl_lock();
     refl_status status = refl_registry_update();
     for (refl_group *group = refl_registry_groups(); group && !status; group = group->later)
-        status = check_group(group);
+        status = refl_group_is_public(group) ? refl_check_group(group) : REFL_OK;
     refl_unlock();
     return status;
 }

@@ -70,17 +70,44 @@ static const char *file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+static bool data_equal(const refl_record *record, const refl_node *a, const refl_node *b)
+{
+    const size_t offset = record->words[0] - 1;
+    return memcmp((const char *)a->data + offset, (const char *)b->data + offset,
+                  record->words[1] - 1) == 0;
+}
+
+static const char *default_text(const refl_record *record, const refl_node *node)
+{
+    const char *text =
+        *(const char *const *)(const void *)((const char *)node->data + record->words[0] - 1);
+    return text ? text : "";
+}
+
+/// Numbers and strings can be compared. Other defaults may hold addresses, which differ by file.
+static bool defaults_alike(const refl_record *record, const refl_node *a, const refl_node *b)
+{
+    refl_record member = *record;
+    while (!refl_record_has_type(&member))
+        if (!refl_record_next(&member))
+            return true;
+    const uint32_t word = member.words[1];
+    const unsigned tag = (uint8_t)word & ~(unsigned)REFL_TAG_TO_CONST;
+    if (!(word & REFL_SHAPE_DETAILED) || (tag != REFL_TAG_NONE && tag <= REFL_TAG_LDOUBLE))
+        return data_equal(record, a, b);
+    return tag != (REFL_TAG_POINTER | REFL_TAG_CHAR) || (word >> REFL_SHAPE_RANK_SHIFT & 7) != 0 ||
+           strcmp(default_text(record, a), default_text(record, b)) == 0;
+}
+
 /// Compares what an attribute's text does not show. Static functions of one name in two source
 /// files are different functions.
 static bool data_alike(const refl_record *record, const refl_node *a, const refl_node *b)
 {
     if (is_one_of(record->letter, "hq"))
         return strcmp(file_name(a->source), file_name(b->source)) == 0;
-    if (!is_one_of(record->letter, "rw"))
-        return true;
-    const size_t offset = record->words[0] - 1;
-    return memcmp((const char *)a->data + offset, (const char *)b->data + offset,
-                  record->words[1] - 1) == 0;
+    if (record->letter == REFL_NOTE_DEFAULT)
+        return defaults_alike(record, a, b);
+    return !is_one_of(record->letter, "rw") || data_equal(record, a, b);
 }
 
 REFL_COLD bool refl_nodes_read_alike(const refl_node *a, const refl_node *b)
@@ -101,4 +128,15 @@ REFL_COLD bool refl_nodes_read_alike(const refl_node *a, const refl_node *b)
         if (!more)
             return true;
     }
+}
+
+REFL_COLD bool refl_nodes_are_identical(const refl_node *a, const refl_node *b)
+{
+    if (strcmp(a->text, b->text) != 0)
+        return false;
+    for (refl_record record = refl_record_first(a); refl_record_next(&record);)
+        if (is_one_of(record.letter, "vq") && record.fields[0].at[0] != '"' &&
+            !data_equal(&record, a, b))
+            return false;
+    return true;
 }

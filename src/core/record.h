@@ -52,4 +52,7 @@ bool refl_record_has_type(const refl_record *record);
 /// Whether two declarations say the same, hints aside. The types that they name may still differ.
 bool refl_nodes_read_alike(const refl_node *a, const refl_node *b);
 
+/// Whether two that read alike also have the same hints and data, but for the addresses of strings.
+bool refl_nodes_are_identical(const refl_node *a, const refl_node *b);
+
 #endif

@@ -43,6 +43,25 @@ refl_entry *refl_registry_entry(const char *name, size_t length);
 /// The type of that name that `scope` declares, or NULL.
 refl_group *refl_registry_in_scope(const refl_entry *entry, refl_scope scope);
 
+/// The same among the other files of its image, or NULL if they have none or several.
+refl_group *refl_registry_in_image(const refl_entry *entry, refl_scope scope);
+
+/// The type of that name that all files see, or NULL if there is none or there are several.
+refl_group *refl_only_group(const refl_entry *entry);
+
+/// Whether any image that is not staged declares the type.
+bool refl_group_is_public(const refl_group *group);
+
+bool refl_group_is_alias(const refl_group *group);
+
+/// One of the group's nodes that is in the image, or that is not; NULL if there is none.
+const refl_node *refl_group_node_in(const refl_group *group, const refl_image *image);
+const refl_node *refl_group_node_outside(const refl_group *group, const refl_image *image);
+
+/// Forgets the nodes of `gone`, which may be NULL, and the types that only it declared, and has
+/// every name looked up afresh.
+void refl_registry_replace(const refl_image *gone);
+
 /// The first type to have registered.
 refl_group *refl_registry_groups(void);
 

@@ -48,8 +48,8 @@ static bool look_up(refl_resolver *resolver, const refl_spelling *spelling, cons
         return true;
     refl_group *group = refl_registry_in_scope(entry, resolver->scope);
     *in_scope = group != NULL;
-    if (!group && !entry->groups->rival)
-        group = entry->groups;
+    if (!group && !(group = refl_registry_in_image(entry, resolver->scope)))
+        group = refl_only_group(entry);
     if (!group || group->building)
         return true;
     *found = refl_group_type(group);
@@ -204,7 +204,7 @@ static const refl_type *resolve_site(refl_site *site, const refl_file *file, con
     const uint32_t generation = refl_generation();
     if (refl_registry_update() != REFL_OK)
         return NULL;
-    refl_resolver resolver = {.scope.file = file};
+    refl_resolver resolver = {.scope = refl_scope_of(file)};
     const refl_shape shape = refl_shape_read(words, spelling, false);
     const refl_type *type = refl_resolve_shape(&resolver, &shape);
     if (type && !resolver.missed && type->kind != REFL_KIND_OPAQUE) {

@@ -81,10 +81,23 @@ static refl_status add_nested(planner *p, refl_step step, const refl_type *inner
     return add(p, step, plan->dense ? REFL_OP_BYTES : op);
 }
 
+static refl_status check_ownable(const refl_type *holder, const refl_type *held)
+{
+    if (held && (holder->flags & REFL_FLAG_OWNED) && (held->flags & REFL_FLAG_IDENTITY))
+        return refl_fail(REFL_ERROR_DECLARATION,
+                         "a %s belongs to its world; hold a pointer to it, without REFL_OWNED",
+                         held->name);
+    return REFL_OK;
+}
+
 static refl_status add_holder(planner *p, refl_step step)
 {
     const refl_type *type = step.type;
     const refl_recipe *recipe = refl_recipe_of(type);
+    const refl_type *held = type->kind == REFL_KIND_VALUE ? NULL : refl_element_type(type);
+    if (!held && type->kind != REFL_KIND_VALUE)
+        return refl_failure();
+    REFL_TRY(check_ownable(type, held));
     if (type->kind == REFL_KIND_VALUE || recipe->layout == REFL_LAYOUT_OPS)
         REFL_TRY(require_alignment(p, &step));
     if (refl_is_counted(type))

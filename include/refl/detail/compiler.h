@@ -54,6 +54,14 @@
 /// Runs a function before the user's own constructors, so that those can use reflection.
 #define REFL_CONSTRUCTOR __attribute__((constructor(101), cold))
 
+/// Runs a function after the user's own destructors.
+#define REFL_DESTRUCTOR __attribute__((destructor(101), cold))
+
+/// Defined where the code may go into a shared library.
+#if (defined(__PIC__) && !defined(__PIE__)) || defined(_WIN32)
+#define REFL_MAY_BE_SHARED
+#endif
+
 /// Defines an object once in each program or shared library, however many files define it.
 #ifdef _WIN32
 #define REFL_ONE_PER_IMAGE __attribute__((selectany))

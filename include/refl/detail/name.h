@@ -40,13 +40,11 @@ REFL_INLINE uint64_t refl_name_middle(const char *text, size_t length)
     if (__builtin_constant_p(length))
         return length >= 8 ? refl_load64(text + length / 2 - 4) : 0;
     // Choosing the address instead of branching keeps names of mixed lengths fast.
-    uintptr_t middle = (uintptr_t)text + length / 2 - 4;
-    uintptr_t zeros = (uintptr_t) "\0\0\0\0\0\0\0";
-    REFL_OPAQUE(middle);
-    REFL_OPAQUE(zeros);
-    uintptr_t chosen = length >= 8 ? middle : zeros;
-    REFL_OPAQUE(chosen);
-    return refl_load64((const void *)chosen);
+    const uintptr_t zeros = (uintptr_t) "\0\0\0\0\0\0\0";
+    uintptr_t is_long = 0 - (uintptr_t)(length >= 8);
+    REFL_OPAQUE(is_long);
+    return refl_load64(
+        (const void *)(zeros + (((uintptr_t)text + length / 2 - 4 - zeros) & is_long)));
 }
 
 REFL_INLINE refl_name refl_name_of(const char *text, size_t length)

@@ -8,6 +8,7 @@
 #define REFL_DETAIL_RECORD_H
 
 #include <refl/error.h>
+#include <stdbool.h>
 
 REFL_BEGIN_DECLARATIONS
 
@@ -70,7 +71,11 @@ typedef refl_status refl_dispatch(uintptr_t which, void *instance, void *a);
 
 /// Stands for a program or a shared library.
 typedef struct refl_image {
-    void *module; // the module layer's
+    void (*on_close)(struct refl_image *image);
+    struct refl_module *module;        // NULL unless it is a plugin
+    const struct refl_image *replaces; // while it is staged
+    struct refl_image *next_staged;
+    bool is_known, is_staged;
 } refl_image;
 
 /// Stands for a source file, by its address.
@@ -98,8 +103,17 @@ void refl_register(refl_node *node, const refl_file *file, const char *text, con
 void refl_link_composites(void);
 
 extern refl_image refl_this_image;
-REFL_ONE_PER_IMAGE refl_image refl_this_image = {NULL};
+REFL_ONE_PER_IMAGE refl_image refl_this_image = {NULL, NULL, NULL, NULL, false, false};
 REFL_UNUSED static const refl_file refl_this_file = {&refl_this_image};
+
+#if defined(REFL_MAY_BE_SHARED) && !defined(REFL_BUILDING)
+/// Takes back a shared library's declarations before dlclose unmaps them.
+REFL_DESTRUCTOR static void refl_close_this_image(void)
+{
+    if (refl_this_image.on_close)
+        refl_this_image.on_close(&refl_this_image);
+}
+#endif
 
 REFL_END_DECLARATIONS
 

@@ -15,7 +15,7 @@ endfunction()
 find_package(PkgConfig REQUIRED)
 
 find_package(EnTT 3.16 CONFIG QUIET HINTS "${PROJECT_SOURCE_DIR}/build/entt")
-add_peer(entt "${EnTT_FOUND}" SOURCES entt.cpp LIBRARIES EnTT::EnTT)
+add_peer(entt "${EnTT_FOUND}" SOURCES entt.cpp entt_call.cpp LIBRARIES EnTT::EnTT)
 
 find_library(REFL_RTTR_LIBRARY rttr_core)
 add_peer(rttr "${REFL_RTTR_LIBRARY}" SOURCES rttr.cpp rttr_types.cpp
