@@ -206,7 +206,7 @@ static refl_status run_task(refl_world *world, const refl_job *job)
 {
     const unsigned serial = refl_error_serial();
     const refl_status status = job->task(job->user, world);
-    if (status != REFL_OK && refl_error_serial() == serial)
+    if (status != REFL_OK && (refl_error_serial() == serial || refl_failure() != status))
         return refl_fail(status, "a posted task failed: %s", refl_status_text(status));
     return status;
 }
