@@ -17,16 +17,16 @@ refl_status refl_quick_check_for(const refl_property *parameter, refl_quick_chec
 
 REFL_INLINE bool refl_passes(const refl_quick_check *check, const refl_value *value)
 {
-    return (int)value->kind == check->kind &&
+    return REFL_LIKELY((int)value->kind == check->kind) &&
            (value->natural & check->mask) - check->low <= check->span;
 }
 
 REFL_INLINE bool refl_arguments_fit(const refl_signal *signal, const refl_value *args, size_t count)
 {
-    if (count != signal->parameter_count || (count > 0 && !args))
+    if (REFL_UNLIKELY(count != signal->parameter_count))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (!refl_passes(&signal->detail.checks[i], &args[i]))
+        if (REFL_UNLIKELY(!refl_passes(&signal->detail.checks[i], &args[i])))
             return false;
     return true;
 }

@@ -32,8 +32,8 @@ REFL_NOINLINE static refl_status deliver_rest(refl_world *world, refl_link *link
     return refl_failures_end(&failures);
 }
 
-REFL_INLINE refl_status deliver_all(refl_world *world, const refl_channel *channel,
-                                    const refl_value *args, size_t count)
+REFL_NOINLINE static refl_status deliver_all(refl_world *world, const refl_channel *channel,
+                                             const refl_value *args, size_t count)
 {
     const refl_link *last = channel->last;
     if (!last)
@@ -66,27 +66,40 @@ REFL_NOINLINE static refl_status convert_and_deliver(refl_object *object, const 
     return status;
 }
 
-REFL_NOINLINE static refl_status emit_in_general(refl_object *object, const refl_name *name,
-                                                 const refl_value *args, size_t count)
+refl_status refl_emit_named(void *object, const char *name, const refl_value *args, size_t count)
 {
-    const refl_signal *signal = refl_signal_of(object, name);
+    const refl_signal *signal = refl_signal_named(object, name);
     if (!signal)
         return refl_failure();
-    if (!refl_find_channel(object, name) && refl_arguments_fit(signal, args, count))
-        return REFL_OK;
-    return convert_and_deliver(object, signal, args, count);
+    if (!args || !refl_arguments_fit(signal, args, count))
+        return convert_and_deliver(object, signal, args, count);
+    const refl_channel *channel = refl_find_channel(object, &signal->detail.key);
+    return channel ? deliver_all(refl_world_of(object), channel, args, count) : REFL_OK;
 }
 
-refl_status refl_emit_named(void *object, const refl_name *name, const refl_value *args,
-                            size_t count)
+int refl_emit_quickly(refl_object *sender, uint64_t ends, uint64_t middle, const refl_value *args,
+                      size_t count, size_t length)
 {
-    refl_object *sender = object;
-    if (REFL_UNLIKELY(!refl_object_lives(sender) || name->length > REFL_SHORT_NAME))
-        return emit_in_general(sender, name, args, count);
-    const refl_channel *channel = refl_find_channel(sender, name);
-    if (REFL_UNLIKELY(!channel || !refl_arguments_fit(channel->signal, args, count)))
-        return emit_in_general(sender, name, args, count);
-    return deliver_all(sender->detail.home->world, channel, args, count);
+    if (REFL_UNLIKELY(!refl_object_lives(sender)))
+        return REFL_NOT_QUICK_;
+    const refl_channel *channel = refl_first_channel(sender);
+    while (REFL_UNLIKELY(!channel || channel->key.ends != ends || channel->key.middle != middle ||
+                         channel->key.length != length)) {
+        if (!channel)
+            return REFL_NOT_QUICK_;
+        channel = channel->next;
+    }
+    if (REFL_UNLIKELY(!refl_arguments_fit(channel->signal, args, count)))
+        return REFL_NOT_QUICK_;
+    refl_world *world = sender->detail.home->world;
+    const refl_link *only = channel->last;
+    if (REFL_UNLIKELY(!only || only != channel->first || !only->direct))
+        return (int)deliver_all(world, channel, args, count);
+    if (REFL_UNLIKELY(refl_world_enter(world) != REFL_OK))
+        return REFL_ERROR_LIMIT;
+    only->direct(only->user, args, count);
+    refl_world_leave(world);
+    return REFL_OK;
 }
 
 void refl_emit_builtin(refl_object *object, const char *name, const refl_value *args, size_t count)

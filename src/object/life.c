@@ -234,8 +234,7 @@ refl_status refl_destroy(void *object)
 {
     refl_object *header = object;
     REFL_TRY(refl_check_alive(header));
-    if (REFL_UNLIKELY(header->detail.extras ||
-                      refl_hook_of(header->detail.home->type, REFL_HOOK_NOTIFY)))
+    if (REFL_UNLIKELY(refl_destroying_runs_code(header)))
         return destroy_and_tell(header);
     bury(header);
     return REFL_OK;

@@ -17,4 +17,10 @@ refl_status refl_object_announce(refl_object *object);
 /// announced is told.
 void refl_object_discard(refl_object *object);
 
+/// Whether there may be a hook or a listener to tell.
+REFL_INLINE bool refl_destroying_runs_code(const refl_object *object)
+{
+    return object->detail.extras || refl_hook_of(object->detail.home->type, REFL_HOOK_NOTIFY);
+}
+
 #endif

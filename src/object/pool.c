@@ -7,7 +7,7 @@
 
 enum {
     FIRST_POOL_CELLS = 4,
-    LARGEST_POOL_BYTES = 256 * 1024,
+    LARGEST_POOL_BYTES = 1 << REFL_POOL_FRACTION_BITS / 2,
 };
 
 static refl_class *add_class(const refl_type *type)
@@ -80,7 +80,7 @@ static refl_pool_span *span_near(const refl_world *world, uintptr_t address)
 {
     refl_pool_span *first = world->spans.items;
     for (size_t count = world->spans.count; count > 1; count -= count / 2)
-        first += first[count / 2].start <= address ? count / 2 : 0;
+        first += (size_t)(first[count / 2].start <= address) * (count / 2);
     return first;
 }
 
@@ -109,14 +109,18 @@ static refl_pool *new_pool(refl_kin *kin)
     const size_t most = type->size < LARGEST_POOL_BYTES ? LARGEST_POOL_BYTES / type->size : 1;
     const size_t wanted = kin->capacity > FIRST_POOL_CELLS ? kin->capacity : FIRST_POOL_CELLS;
     const size_t capacity = wanted < most ? wanted : most;
-    const size_t front = refl_align_up(sizeof(refl_pool), type->align);
+    const size_t front = refl_align_up(sizeof(refl_pool) + capacity * sizeof(bool), type->align);
     refl_pool *pool = refl_allocate(front + capacity * type->size, type->align);
     if (pool)
-        *pool = (refl_pool){.home = {type, kin->world},
-                            .kin = kin,
-                            .cells = (char *)pool + front,
-                            .cell_size = type->size,
-                            .capacity = capacity};
+        *pool = (refl_pool){
+            .home = {type, kin->world},
+            .kin = kin,
+            .cells = (char *)pool + front,
+            .reached = (bool *)(pool + 1),
+            .cell_size = type->size,
+            .reciprocal =
+                capacity > 1 ? (UINT64_C(1) << REFL_POOL_FRACTION_BITS) / type->size + 1 : 0,
+            .capacity = capacity};
     return pool;
 }
 
@@ -210,25 +214,11 @@ size_t refl_count_everywhere(const refl_type *type)
     return count;
 }
 
-static bool covers(const refl_pool *pool, uintptr_t address)
+const refl_pool *refl_pool_around(const refl_world *world, const void *address)
 {
-    return address - (uintptr_t)pool->cells < pool->touched * pool->cell_size;
-}
-
-refl_object *refl_object_around(const refl_world *world, const void *address,
-                                const refl_pool **recent)
-{
-    const refl_pool *pool = *recent;
-    if (!pool || !covers(pool, (uintptr_t)address)) {
-        pool = world->spans.count > 0 ? span_near(world, (uintptr_t)address)->pool : NULL;
-        if (!pool || !covers(pool, (uintptr_t)address))
-            return NULL;
-        *recent = pool;
-    }
-    // A pool is smaller than 4 GiB, and the narrower division is the quicker.
-    const uint32_t offset = (uint32_t)((uintptr_t)address - (uintptr_t)pool->cells);
-    refl_object *cell = refl_pool_cell(pool, offset / (uint32_t)pool->cell_size);
-    return cell->detail.home ? cell : NULL;
+    const refl_pool *pool =
+        world->spans.count > 0 ? span_near(world, (uintptr_t)address)->pool : NULL;
+    return pool && refl_pool_covers(pool, address) ? pool : NULL;
 }
 
 static bool is_wanted(const refl_kin *kin, const refl_type *type)

@@ -15,14 +15,20 @@ typedef struct refl_class {
     struct refl_signal_table *signals; // replaced atomically
 } refl_class;
 
+enum {
+    REFL_POOL_FRACTION_BITS = 40 // enough to divide any offset in a pool by its cell size exactly
+};
+
 /// A cell is free when its `home` is NULL, and its `extras` then holds the next free cell.
 typedef struct refl_pool {
     refl_home home;
     struct refl_kin *kin;
     struct refl_pool *next_open;
     char *cells;
+    bool *reached; // for each cell, by the collection in progress; it spares reading the cell
     refl_object *free;
     size_t cell_size;
+    uint64_t reciprocal;            // of the cell size, in fixed point
     size_t capacity, touched, held; // cells in all, ever used, and in use
 } refl_pool;
 
@@ -37,6 +43,7 @@ typedef struct refl_kin {
     size_t living;
     size_t held; // with the destroyed ones; other threads read it
     bool has_empty_pool;
+    const struct refl_plan *plain_plan; // its plan, if that is known to have only plain references
     // For reclaiming; see referrers.h.
     bool has_dead, is_searched;
     refl_pile referrers; // of refl_kin *
@@ -127,9 +134,20 @@ REFL_INLINE void refl_pool_give_back(refl_object *cell)
     REFL_POISON(cell + 1, pool->cell_size - sizeof *cell);
 }
 
-/// The object, living or destroyed, whose cell `address` lies in, or NULL. `recent` starts as NULL
-/// and remembers a pool between calls.
-refl_object *refl_object_around(const refl_world *world, const void *address,
-                                const refl_pool **recent);
+/// Whether `address` lies in a cell that the pool has used.
+REFL_INLINE bool refl_pool_covers(const refl_pool *pool, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)pool->cells < pool->touched * pool->cell_size;
+}
+
+/// The pool that covers `address`, or NULL.
+const refl_pool *refl_pool_around(const refl_world *world, const void *address);
+
+/// The number of the cell that a covered address lies in.
+REFL_INLINE size_t refl_pool_index(const refl_pool *pool, const void *address)
+{
+    const uint64_t offset = (uintptr_t)address - (uintptr_t)pool->cells;
+    return (size_t)(offset * pool->reciprocal >> REFL_POOL_FRACTION_BITS);
+}
 
 #endif

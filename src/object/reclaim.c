@@ -8,9 +8,8 @@
 
 typedef struct clearing {
     refl_world *world;
-    const refl_pool *recent;
-    uintptr_t lowest, highest; // no destroyed object's cell lies outside
-    refl_pile blocks;          // of refl_relocation: what the destroyed objects own
+    refl_window window; // nothing that is gone lies outside
+    refl_pile blocks;   // of refl_relocation: what the destroyed objects own
 } clearing;
 
 REFL_INLINE uint32_t next_dead(const refl_world *world, uint32_t slot)
@@ -18,14 +17,13 @@ REFL_INLINE uint32_t next_dead(const refl_world *world, uint32_t slot)
     return refl_slot_at(&world->objects, slot)->next;
 }
 
-static bool is_gone(clearing *c, void *address)
+static bool is_gone(const clearing *c, void *address)
 {
-    if ((uintptr_t)address >= c->lowest && (uintptr_t)address < c->highest) {
-        const refl_object *object = refl_object_around(c->world, address, &c->recent);
-        if (object)
-            return !refl_object_lives(object);
-    }
-    return c->blocks.count > 0 && !refl_relocated(&c->blocks, address);
+    if ((uintptr_t)address < c->window.first || (uintptr_t)address > c->window.last)
+        return false;
+    const refl_pool *pool = refl_pool_around(c->world, address);
+    return pool ? !refl_object_lives(refl_pool_cell(pool, refl_pool_index(pool, address)))
+                : !refl_relocated(&c->blocks, address);
 }
 
 /// Borrowed strings are left alone: searching every type that has one would cost too much.
@@ -36,17 +34,28 @@ static refl_status clear_if_gone(void *context, const refl_type *type, void *slo
     return REFL_OK;
 }
 
+static void widen(refl_window *window, uintptr_t start, size_t size)
+{
+    if (start < window->first)
+        window->first = start;
+    if (start + size - 1 > window->last)
+        window->last = start + size - 1;
+}
+
 static refl_status measure_dead(clearing *c)
 {
+    c->window = (refl_window){UINTPTR_MAX, 0};
     for (uint32_t slot = c->world->first_dead; slot; slot = next_dead(c->world, slot)) {
         refl_object *object = refl_world_object(c->world, slot);
         const refl_type *type = object->detail.home->type;
-        const uintptr_t start = (uintptr_t)object;
-        c->lowest = start < c->lowest ? start : c->lowest;
-        c->highest = start + type->size > c->highest ? start + type->size : c->highest;
-        if (refl_plan_ready(type)->owns)
+        const refl_plan *plan = refl_plan_ready(type);
+        widen(&c->window, (uintptr_t)object, type->size);
+        if (plan->owns && plan->refers) // otherwise it owns only strings
             REFL_TRY(refl_doom(&c->blocks, type, object, 1));
     }
+    const refl_relocation *blocks = c->blocks.items;
+    for (size_t i = 0; i < c->blocks.count; i++)
+        widen(&c->window, blocks[i].from, blocks[i].size);
     refl_relocations_sort(&c->blocks);
     return REFL_OK;
 }
@@ -62,7 +71,7 @@ static refl_status clear_references(clearing *c)
     const refl_tracer tracer = {.reference = clear_if_gone, .context = c};
     for (size_t i = 0; i < world->kins.count; i++)
         if (refl_world_kin(world, i)->is_searched)
-            REFL_TRY(refl_search_kin(refl_world_kin(world, i), &tracer));
+            REFL_TRY(refl_search_kin(refl_world_kin(world, i), c->window, &tracer));
     return refl_search_outside(world, &tracer);
 }
 
@@ -108,28 +117,26 @@ static uint32_t take_dead(refl_world *world)
     return first;
 }
 
-refl_status refl_reclaim(refl_world *world)
+void refl_reclaim_unreferenced(refl_world *world)
 {
-    if (!world->first_dead)
-        return REFL_OK;
-    clearing c = {.world = world, .lowest = UINTPTR_MAX};
-    const refl_status status = clear_references(&c);
-    refl_pile_free(&c.blocks);
-    REFL_TRY(status);
     const size_t jobs = world->job_count;
     const uint32_t first = take_dead(world);
     finalise(world, first);
     if (world->job_count != jobs) { // a fini hook may have queued its object as an argument
-        c = (clearing){.world = world, .highest = UINTPTR_MAX};
+        clearing c = {.world = world, .window = REFL_ANYWHERE};
         refl_search_queue(world, &(refl_tracer){.reference = clear_if_gone, .context = &c});
     }
     free_storage(world, first);
-    return REFL_OK;
 }
 
-void refl_reclaim_unreferenced(refl_world *world)
+refl_status refl_reclaim(refl_world *world)
 {
-    const uint32_t first = take_dead(world);
-    finalise(world, first);
-    free_storage(world, first);
+    if (!world->first_dead)
+        return REFL_OK;
+    clearing c = {.world = world};
+    const refl_status status = clear_references(&c);
+    refl_pile_free(&c.blocks);
+    if (status == REFL_OK)
+        refl_reclaim_unreferenced(world);
+    return status;
 }

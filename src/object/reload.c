@@ -53,7 +53,7 @@ refl_status refl_world_retarget(refl_world *world, refl_pile *relocations)
     refl_relocations_sort(relocations);
     const refl_tracer tracer = {.reference = follow, .context = relocations};
     for (size_t i = 0; i < world->kins.count; i++)
-        REFL_TRY(refl_search_kin(refl_world_kin(world, i), &tracer));
+        REFL_TRY(refl_search_kin(refl_world_kin(world, i), REFL_ANYWHERE, &tracer));
     return refl_search_outside(world, &tracer);
 }
 

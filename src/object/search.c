@@ -3,6 +3,64 @@
 #include "object/metadata.h"
 #include "object/queue.h"
 
+bool refl_refers_plainly(refl_kin *kin, const refl_plan *plan)
+{
+    for (const refl_step *step = plan->strings; step < plan->end; step++)
+        if (step->op >= REFL_OP_SLICE && step->op <= REFL_OP_GUARD)
+            return false;
+    kin->plain_plan = plan;
+    return true;
+}
+
+/// Looks at one member of each of a pool's objects.
+static refl_status search_column(const refl_pool *pool, const refl_step *step, refl_window window,
+                                 const refl_tracer *tracer)
+{
+    const size_t size = pool->cell_size;
+    const ptrdiff_t offset = step->offset;
+    for (char *cell = pool->cells, *end = cell + pool->touched * size; cell < end; cell += size) {
+        if (!((refl_object *)(void *)cell)->detail.home)
+            continue;
+        const uintptr_t target = (uintptr_t)refl_load_pointer(cell + offset);
+        if (REFL_UNLIKELY(target - window.first <= window.last - window.first) &&
+            refl_object_lives((refl_object *)(void *)cell))
+            REFL_TRY(tracer->reference(tracer->context, step->type, cell + offset));
+    }
+    return REFL_OK;
+}
+
+static refl_status search_plainly(const refl_pool *pool, const refl_plan *plan, refl_window window,
+                                  const refl_tracer *tracer)
+{
+    for (const refl_step *step = plan->strings; step < plan->end; step++)
+        if (refl_is_plain_reference(step))
+            REFL_TRY(search_column(pool, step, window, tracer));
+    return REFL_OK;
+}
+
+static refl_status search_fully(const refl_pool *pool, const refl_tracer *tracer)
+{
+    for (size_t cell = 0; cell < pool->touched; cell++)
+        if (refl_object_lives(refl_pool_cell(pool, cell)))
+            REFL_TRY(refl_trace(pool->home.type, refl_pool_cell(pool, cell), 1, tracer));
+    return REFL_OK;
+}
+
+refl_status refl_search_kin(refl_kin *kin, refl_window window, const refl_tracer *tracer)
+{
+    const refl_plan *plan = refl_plan_of(kin->type);
+    if (!plan)
+        return refl_failure();
+    const bool is_plain = refl_refers_plainly(kin, plan);
+    for (size_t i = 0; plan->refers && i < kin->pools.count; i++) {
+        const refl_pool *pool = refl_kin_pool(kin, i);
+        if (pool)
+            REFL_TRY(is_plain ? search_plainly(pool, plan, window, tracer)
+                              : search_fully(pool, tracer));
+    }
+    return REFL_OK;
+}
+
 static refl_status search_value(refl_value *value, const refl_tracer *tracer)
 {
     return value->kind < REFL_VALUE_LIST ? REFL_OK

@@ -6,41 +6,39 @@
 #include "object/world.h"
 #include "value/reference.h"
 
-/// Goes through the references in an object's members.
+REFL_INLINE bool refl_is_plain_reference(const refl_step *step)
+{
+    return step->op == REFL_OP_REFERENCE || step->op == REFL_OP_TEXT;
+}
+
+/// Whether all references in a kin's objects are plain pointers, which need no refl_trace.
+bool refl_refers_plainly(refl_kin *kin, const refl_plan *plan);
+
+/// Goes through the references in an object's members, with the plan of its type.
 REFL_INLINE refl_status refl_search_members(refl_object *object, const refl_plan *plan,
                                             const refl_tracer *tracer)
 {
-    // Plain pointers are most of what objects have, and need none of refl_trace's setting up.
-    const refl_step *step = plan->strings;
-    while (step < plan->end && step->op != REFL_OP_SLICE &&
-           (step->op < REFL_OP_ARRAY || step->op > REFL_OP_GUARD))
-        step++;
-    if (step < plan->end)
-        return refl_trace(object->detail.home->type, object, 1, tracer);
-    for (step = plan->strings; step < plan->end; step++) {
+    refl_kin *kin = refl_pool_of(object)->kin;
+    if (kin->plain_plan != plan && !refl_refers_plainly(kin, plan))
+        return refl_trace(kin->type, object, 1, tracer);
+    for (const refl_step *step = plan->strings; step < plan->end; step++) {
         char *slot = (char *)object + step->offset;
-        if ((step->op == REFL_OP_REFERENCE || step->op == REFL_OP_TEXT) && refl_load_pointer(slot))
+        if (refl_is_plain_reference(step) && refl_load_pointer(slot))
             REFL_TRY(tracer->reference(tracer->context, step->type, slot));
     }
     return REFL_OK;
 }
 
-/// Goes through the members of a kin's living objects.
-REFL_INLINE refl_status refl_search_kin(const refl_kin *kin, const refl_tracer *tracer)
-{
-    const refl_plan *plan = refl_plan_of(kin->type);
-    if (!plan)
-        return refl_failure();
-    for (size_t i = 0; plan->refers && i < kin->pools.count; i++) {
-        const refl_pool *pool = refl_kin_pool(kin, i);
-        for (size_t cell = 0; pool && cell < pool->touched; cell++) {
-            refl_object *object = refl_pool_cell(pool, cell);
-            if (refl_object_lives(object))
-                REFL_TRY(refl_search_members(object, plan, tracer));
-        }
-    }
-    return REFL_OK;
-}
+/// The addresses from `first` to `last`.
+typedef struct refl_window {
+    uintptr_t first, last;
+} refl_window;
+
+#define REFL_ANYWHERE ((refl_window){1, UINTPTR_MAX})
+
+/// Goes through the members of a kin's living objects. It may leave out references that lead
+/// outside the window, which must not have NULL in it.
+refl_status refl_search_kin(refl_kin *kin, refl_window window, const refl_tracer *tracer);
 
 refl_status refl_search_metadata(const refl_extras *extras, const refl_tracer *tracer);
 

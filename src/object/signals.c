@@ -75,28 +75,23 @@ REFL_COLD static void record_no_signal(const refl_object *object, const refl_sig
     refl_error_of(object->detail.home->type->name);
 }
 
-const refl_signal *refl_signal_of(const refl_object *object, const refl_name *name)
+const refl_signal *refl_signal_named(const refl_object *object, const char *name)
 {
     if (refl_check_alive(object) != REFL_OK)
         return NULL;
-    if (!name->text) {
+    if (!name) {
         refl_record_null("the signal's name");
         return NULL;
     }
-    const refl_channel *channel = refl_find_channel(object, name);
+    const refl_name key = refl_name_of(name, strlen(name));
+    const refl_channel *channel = refl_find_channel(object, &key);
     if (channel)
         return channel->signal;
     const refl_signal_table *table = refl_signals_of(object->detail.home->type);
-    const refl_signal *signal = table ? find_in_table(table, name) : NULL;
+    const refl_signal *signal = table ? find_in_table(table, &key) : NULL;
     if (table && !signal)
-        record_no_signal(object, table, name);
+        record_no_signal(object, table, &key);
     return signal;
-}
-
-const refl_signal *refl_signal_named(const refl_object *object, const char *name)
-{
-    const refl_name key = refl_name_of(name, name ? strlen(name) : 0);
-    return refl_signal_of(object, &key);
 }
 
 refl_status refl_error_in_signal(const refl_object *object, const refl_signal *signal)

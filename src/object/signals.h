@@ -29,7 +29,6 @@ refl_signal *refl_signal_new(size_t front, const char *name, const refl_type *si
 refl_status refl_check_new_signal(const char *name, const refl_type *signature);
 
 /// The signal of a living object, or NULL with an error that says why not.
-const refl_signal *refl_signal_of(const refl_object *object, const refl_name *name);
 const refl_signal *refl_signal_named(const refl_object *object, const char *name);
 
 /// Makes `Type.signal` the subject of the last error.

@@ -71,7 +71,8 @@ TEST(refuses_at_once_what_it_can)
                  "another world");
     assert_fails(refl_post_set(world, refl_id_of(door), "twin", refl_object_ref(door)),
                  REFL_ERROR_ARGUMENT, "pass its id");
-    assert_fails(refl_defer(REFL_WORK_SET, door, "open", NULL, 0), REFL_ERROR_ARGUMENT, "one value");
+    assert_fails(refl_defer(REFL_WORK_SET, door, "open", NULL, 0), REFL_ERROR_ARGUMENT,
+                 "one value");
     assert_int_equal(refl_world_pending(world), 0);
     assert_ok(refl_world_free(elsewhere));
 }
@@ -105,7 +106,8 @@ TEST(a_deferred_listener_outlasts_its_sender)
 {
     Door *door = refl_spawn(world, Door);
     Entity *entity = refl_spawn(world, Entity);
-    const refl_listener once = {record, "once", note_release, NULL, NULL, REFL_DEFERRED | REFL_ONE_SHOT};
+    const refl_listener once = {record, "once", note_release,
+                                NULL,   NULL,   REFL_DEFERRED | REFL_ONE_SHOT};
     assert_true(refl_connect_listener(door, "opened", &once));
     assert_true(refl_connect_method(door, "opened", entity, "damage", REFL_DEFERRED));
     assert_ok(refl_emit(door, "opened", 1));
@@ -121,7 +123,8 @@ TEST(disconnecting_or_destroying_the_receiver_drops_deferred_runs)
 {
     Door *door = refl_spawn(world, Door);
     Entity *entity = refl_spawn(world, Entity);
-    const refl_connection once = refl_connect(door, "opened", record, "a", REFL_DEFERRED | REFL_ONE_SHOT);
+    const refl_connection once =
+        refl_connect(door, "opened", record, "a", REFL_DEFERRED | REFL_ONE_SHOT);
     const refl_listener tied = {record, "b", NULL, entity, NULL, REFL_DEFERRED | REFL_ONE_SHOT};
     assert_true(refl_connect_listener(door, "opened", &tied));
     assert_true(refl_connect_method(door, "opened", entity, "damage", REFL_DEFERRED));

@@ -147,7 +147,8 @@ static void first_use_survives_running_out_of_memory(REFL_UNUSED void **state)
         const refl_type *type = refl_typeof(Door);
         world = type ? refl_world_new() : NULL;
         Door *door = world ? refl_spawn_type(world, type) : NULL;
-        done = door && refl_connect(door, "opened", record, "o", 0) && !refl_emit(door, "opened", 1);
+        done =
+            door && refl_connect(door, "opened", record, "o", 0) && !refl_emit(door, "opened", 1);
         assert_true(allocations_recover() || done);
         if (!done)
             assert_error(REFL_ERROR_MEMORY, "out of memory");

@@ -82,7 +82,7 @@ TEST(an_object_in_metadata_is_shared_and_goes_with_it)
 
 static refl_status note_feature(void *object, const refl_feature *feature)
 {
-    note("%c%s%s", "pdms"[feature->kind], feature->hidden ? "-" : ":", feature->name);
+    note("%c%s%s", "pdms"[feature->kind], feature -> hidden ? "-" : ":", feature->name);
     assert_true(!feature->signal == (feature->kind != REFL_FEATURE_SIGNAL));
     return feature->kind == REFL_FEATURE_METADATA ? refl_remove_metadata(object, feature->name)
                                                   : REFL_OK;

@@ -152,8 +152,12 @@ static void spawn(void)
     if (!took(door ? REFL_OK : REFL_ERROR_MEMORY))
         return;
     door->entity.position.y = (float)m.object_count;
-    m.objects[m.object_count++] = (model_object){
-        .door = door, .id = refl_id_of(door), .alive = true, .retains = 1, .twin = NONE, .friend = NONE};
+    m.objects[m.object_count++] = (model_object){.door = door,
+                                                 .id = refl_id_of(door),
+                                                 .alive = true,
+                                                 .retains = 1,
+                                                 .twin = NONE,
+                                                 .friend = NONE};
 }
 
 static void connect(int sender, int receiver)
@@ -162,7 +166,8 @@ static void connect(int sender, int receiver)
     *link = (model_link){
         .sender = sender, .receiver = receiver, .flags = (unsigned)below(4), .connected = true};
     const refl_listener listener = {
-        hear, link, count_release, receiver == NONE ? NULL : m.objects[receiver].door, NULL, link->flags};
+        hear, link,       count_release, receiver == NONE ? NULL : m.objects[receiver].door,
+        NULL, link->flags};
     link->connection = refl_connect_listener(m.objects[sender].door, "entered", &listener);
     m.link_count += took(link->connection ? REFL_OK : REFL_ERROR_MEMORY);
 }

@@ -18,15 +18,27 @@ typedef struct refl_signal_node {
 /// Links a signal's declaration. It allocates nothing and takes no lock.
 void refl_register_signal(refl_signal_node *node, const refl_node *tables, const char *owner);
 
-/// `name->text` is NULL if the user's name was.
-refl_status refl_emit_named(void *object, const refl_name *name, const refl_value *args,
-                            size_t count);
+refl_status refl_emit_named(void *object, const char *name, const refl_value *args, size_t count);
+
+/// Emits a signal that has a short name and a connection, if the arguments need no conversion, and
+/// gives the status. Otherwise it does nothing, and gives REFL_NOT_QUICK_.
+enum {
+    REFL_NOT_QUICK_ = -1
+};
+int refl_emit_quickly(refl_object *sender, uint64_t ends, uint64_t middle, const refl_value *args,
+                      size_t count, size_t length);
 
 REFL_INLINE refl_status refl_emit_values(void *object, const char *signal, const refl_value *args,
                                          size_t count)
 {
-    const refl_name name = refl_name_of(signal, signal ? __builtin_strlen(signal) : 0);
-    return refl_emit_named(object, &name, args, count);
+    const size_t length = signal ? __builtin_strlen(signal) : 0;
+    if (length > REFL_SHORT_NAME || (count > 0 && !args))
+        return refl_emit_named(object, signal, args, count);
+    const refl_name name = refl_name_of(signal, length);
+    const int status =
+        refl_emit_quickly((refl_object *)object, name.ends, name.middle, args, count, length);
+    return REFL_LIKELY(status != REFL_NOT_QUICK_) ? (refl_status)status
+                                                  : refl_emit_named(object, signal, args, count);
 }
 
 refl_connection refl_connect_from(refl_image *image, void *object, const char *signal,
