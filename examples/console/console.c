@@ -182,9 +182,11 @@ static refl_status print_result(const refl_function *function, const refl_value 
 static refl_status call(Command command, char *text)
 {
     const refl_type *signature = refl_signature(command.function);
+    if (!signature)
+        return refl_last_error()->code;
     Arguments arguments = {0};
     refl_value result = {0};
-    refl_status status = signature ? REFL_OK : refl_last_error()->code;
+    refl_status status = REFL_OK;
     while (status == REFL_OK && *(text += strspn(text, SPACE ",")))
         status = arguments.count < MAX_ARGUMENTS
                      ? read_argument(signature, &text, &arguments)

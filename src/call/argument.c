@@ -217,7 +217,7 @@ static refl_status bind_value(binding *it)
 refl_status refl_bind_argument(refl_frame *frame, const refl_property *parameter,
                                const refl_value *value, size_t *length)
 {
-    const refl_type *type = refl_property_type(parameter);
+    const refl_type *type = parameter ? refl_property_type(parameter) : NULL;
     if (!type)
         return refl_failure();
     if (is_instance(value))

@@ -52,6 +52,7 @@ refl_status refl_list_dynamic(refl_ref ref, refl_value *names)
     if (!names)
         return refl_fail_null("the list");
     REFL_TRY(refl_check_ref(ref));
+    const char *subject = ref.type->name;
     ref = refl_real(ref);
     refl_value found = {0};
     refl_status status = refl_value_new_list(&found);
@@ -63,7 +64,7 @@ refl_status refl_list_dynamic(refl_ref ref, refl_value *names)
         status = drop_hidden(ref.type, found.ref.ptr);
     refl_value_fini(status == REFL_OK ? names : &found);
     if (status != REFL_OK)
-        return refl_error_of(ref.type->name);
+        return refl_error_of(subject);
     *names = found;
     return REFL_OK;
 }

@@ -93,6 +93,12 @@ void refl_methods_changed(const refl_handle *handle)
     }
 }
 
+void refl_methods_drop_all(void)
+{
+    for (; tables; tables = tables->next)
+        publish(tables->type, NULL);
+}
+
 static refl_status fill(table *it, refl_arena *arena)
 {
     size_t count = 1;

@@ -25,4 +25,7 @@ REFL_INLINE const refl_function *refl_methods_find(const refl_methods *methods,
 /// Brings the tables up to date with a function that has become live or retired. It needs the lock.
 void refl_methods_changed(const refl_handle *handle);
 
+/// Has every table built afresh. It needs the lock.
+void refl_methods_drop_all(void);
+
 #endif

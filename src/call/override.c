@@ -15,7 +15,8 @@ void refl_set_override(refl_handle *handle, refl_thunk *thunk, void *user)
 
 refl_thunk *refl_override_of(const refl_function *function, void **user)
 {
-    const refl_handle *handle = refl_handle_of(function);
+    // After a reload, building the function decides whether its override still fits.
+    const refl_handle *handle = refl_version_of(function) ? refl_handle_of(function) : NULL;
     while (handle) { // until the thunk and its user data are of one override
         const uint32_t serial = REFL_LOAD_ACQUIRE(&handle->override_serial);
         refl_thunk *thunk = REFL_LOAD_ACQUIRE(&function->detail.override);
@@ -106,7 +107,7 @@ void refl_run_overridable(const refl_function_node *node, const void *self, void
     const refl_version *version = function ? refl_version_of(function) : NULL;
     memset(result, 0, result_size);
     // Code that a reload has replaced may pack other arguments than the override now takes.
-    if (!version || version->body != node->thunk || version->image != node->tables->file->image) {
+    if (!version || version != REFL_LOAD_ACQUIRE(&node->draft)) {
         if (node->thunk)
             node->thunk(NULL, refl_unconst(self), arguments, result);
         return;

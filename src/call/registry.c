@@ -3,6 +3,7 @@
 #include "call/methods.h"
 #include "call/version.h"
 #include "core/builtin.h"
+#include "core/image.h"
 #include "core/lock.h"
 #include "core/record.h"
 #include "core/registry.h"
@@ -27,20 +28,11 @@ static refl_function_node *pending; // newest first
 static struct {
     refl_function_node *backlog; // not yet entered; oldest first
     refl_function_node *orphans; // whose owner is not a reflected type
+    refl_function_node *staged;  // of plugins that are being opened
     uint32_t generation;         // of the types, when the orphans were last tried
     refl_keyed *names;
     refl_handle *first, *last;
 } registry;
-
-void refl_register_function(refl_function_node *node, const refl_node *tables, refl_thunk *thunk,
-                            void (*address)(void), const char *owner, uint32_t flags)
-{
-    *node = (refl_function_node){
-        REFL_LOAD_RELAXED(&pending), tables, thunk, address, owner, flags, NULL};
-    REFL_ADD(&refl_pending_functions, 1);
-    while (!REFL_REPLACE(&pending, &node->next, node)) {
-    }
-}
 
 refl_handle *refl_first_handle(void)
 {
@@ -51,6 +43,13 @@ refl_handle *refl_handles_named(const char *name, size_t length)
 {
     const namesakes *found = (const namesakes *)refl_table_find(registry.names, name, length);
     return found ? found->first : NULL;
+}
+
+static void set_owner(refl_function *function, const refl_type *owner)
+{
+    const bool is_direct = owner && !refl_hook_of(owner, REFL_HOOK_DYNAMIC_TYPE);
+    REFL_STORE_RELAXED(&function->owner, owner);
+    REFL_STORE_RELAXED(&function->detail.direct, is_direct ? owner : refl_builtin(REFL_TAG_NONE));
 }
 
 REFL_COLD refl_handle *refl_handle_new(const char *name, size_t length, const refl_type *owner,
@@ -65,17 +64,16 @@ REFL_COLD refl_handle *refl_handle_new(const char *name, size_t length, const re
     char *copy = memcpy(block + 1, name, length);
     copy[length] = '\0';
     namesakes *names = (namesakes *)refl_table_find(registry.names, name, length);
-    *block = (struct block){.handle = {.function = {.name = copy, .owner = owner, .flags = flags},
+    *block = (struct block){.handle = {.function = {.name = copy, .flags = flags},
                                        .rival = names ? names->first : NULL}};
     if (!names && refl_table_add(&registry.names, &block->names.link, copy, length) != REFL_OK) {
         refl_free(block);
         return NULL;
     }
     refl_handle *handle = (names ? names : &block->names)->first = &block->handle;
-    const bool is_direct = owner && !refl_hook_of(owner, REFL_HOOK_DYNAMIC_TYPE);
     handle->function.detail.key = refl_name_of(copy, length);
     handle->function.detail.code = &refl_no_version.code;
-    handle->function.detail.direct = is_direct ? owner : refl_builtin(REFL_TAG_NONE);
+    set_owner(&handle->function, owner);
     *(registry.last ? &registry.last->later : &registry.first) = handle;
     return registry.last = handle;
 }
@@ -93,7 +91,7 @@ static const char *file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-/// A static function in a header has an address in each file, and a reloaded one has a new address.
+/// A static function in a header has an address in each file.
 static bool are_one_function(const refl_function_node *a, const refl_function_node *b)
 {
     const char *source = a->tables->source;
@@ -122,18 +120,26 @@ static refl_handle *handle_for(const refl_function_node *node, const refl_type *
     return retired ? retired : refl_handle_new(name.at, name.length, owner, flags);
 }
 
-static void append(refl_function_node **list, refl_function_node *node)
+static refl_function_node **end_of(refl_function_node **list)
 {
     while (*list)
         list = &(*list)->next;
+    return list;
+}
+
+/// Moves the first node of one list to the end of another.
+static void move_first(refl_function_node **from, refl_function_node **to)
+{
+    refl_function_node *node = *from;
+    *from = node->next;
     node->next = NULL;
-    *list = node;
+    *end_of(to) = node;
 }
 
 /// NULL, with an error, unless the owner is a reflected type.
 static const refl_type *owner_of(const refl_function_node *node)
 {
-    refl_resolver resolver = {.scope.file = node->tables->file};
+    refl_resolver resolver = {.scope = refl_scope_of(node->tables->file)};
     const refl_type *owner = refl_resolve_text(&resolver, node->owner);
     if (!owner || owner->kind != REFL_KIND_OPAQUE)
         return owner;
@@ -143,24 +149,22 @@ static const refl_type *owner_of(const refl_function_node *node)
     return NULL;
 }
 
-/// Moves the node at the head of `list` to its handle, or else to the end of `orphans`.
-static refl_status enter(refl_function_node **list, refl_function_node **orphans)
+/// Moves the node at the head of `list` to its handle, or else to the orphans.
+static refl_status enter(refl_function_node **list)
 {
     refl_function_node *node = *list;
     const refl_type *owner = node->owner[0] ? owner_of(node) : NULL;
     if (node->owner[0] && !owner) {
         if (refl_failure() == REFL_ERROR_MEMORY)
             return REFL_ERROR_MEMORY;
-        *list = node->next;
-        append(orphans, node);
+        move_first(list, &registry.orphans);
         return REFL_OK;
     }
     refl_handle *handle = handle_for(node, owner);
     if (!handle)
         return REFL_ERROR_MEMORY;
     const bool is_new = !handle->nodes;
-    *list = node->next;
-    append(&handle->nodes, node);
+    move_first(list, &handle->nodes);
     REFL_STORE_RELEASE(&node->function, &handle->function);
     if (is_new)
         refl_methods_changed(handle);
@@ -176,30 +180,32 @@ static refl_status retry_orphans(void)
     registry.orphans = NULL;
     refl_status status = REFL_OK;
     while (waiting && status == REFL_OK)
-        status = enter(&waiting, &registry.orphans);
-    while (waiting) {
-        refl_function_node *node = waiting;
-        waiting = node->next;
-        append(&registry.orphans, node);
-    }
+        status = enter(&waiting);
+    *end_of(&registry.orphans) = waiting;
     registry.generation = status == REFL_OK ? generation : 0;
     return status;
 }
 
-REFL_COLD refl_status refl_functions_update(void)
+static void take_pending(void)
 {
-    refl_function_node **end = &registry.backlog;
-    while (*end)
-        end = &(*end)->next;
+    refl_function_node **end = end_of(&registry.backlog);
     for (refl_function_node *node = REFL_EXCHANGE(&pending, NULL), *older; node; node = older) {
         older = node->next;
         node->next = *end;
         *end = node;
     }
+}
+
+REFL_COLD refl_status refl_functions_update(void)
+{
+    take_pending();
     REFL_TRY(refl_registry_update());
     REFL_TRY(retry_orphans());
     while (registry.backlog) {
-        REFL_TRY(enter(&registry.backlog, &registry.orphans));
+        if (refl_image_is_staged(registry.backlog->tables->file->image))
+            move_first(&registry.backlog, &registry.staged);
+        else
+            REFL_TRY(enter(&registry.backlog));
         REFL_ADD(&refl_pending_functions, UINT32_MAX);
     }
     return REFL_OK;
@@ -210,65 +216,98 @@ refl_status refl_check_owners(void)
     return registry.orphans && !owner_of(registry.orphans) ? refl_failure() : REFL_OK;
 }
 
-static void drop_nodes(refl_function_node **list, const refl_image *image)
+static refl_status check_image(const refl_image *staged)
 {
+    REFL_TRY(refl_functions_update());
+    for (refl_function_node *node = registry.staged; node; node = node->next)
+        if (node->tables->file->image == staged &&
+            ((node->owner[0] && !owner_of(node)) || !refl_version_draft(node)))
+            return refl_failure();
+    return REFL_OK;
+}
+
+/// Unlinks the image's nodes, and returns how many there were.
+static uint32_t drop_nodes(refl_function_node **list, const refl_image *image)
+{
+    uint32_t count = 0;
     while (*list) {
-        if ((*list)->tables->file->image == image)
+        const bool is_its = (*list)->tables->file->image == image;
+        count += is_its;
+        if (is_its)
             *list = (*list)->next;
         else
             list = &(*list)->next;
     }
+    return count;
 }
 
-static bool runs_in(const refl_handle *handle, const refl_image *image)
+/// Leaves the handle to its other declarations or, if it has none, to the next of its name.
+static void leave_image(refl_handle *handle, const refl_image *gone)
 {
-    return handle->nodes && handle->nodes->tables->file->image == image;
-}
-
-/// Builds, in order, the version that each of the image's functions will have without it.
-static refl_status build_successors(const refl_image *image, refl_pile *versions)
-{
-    for (refl_handle *handle = registry.first; handle; handle = handle->later) {
-        if (!runs_in(handle, image))
-            continue;
-        const refl_function_node *next = handle->nodes;
-        while (next && next->tables->file->image == image)
-            next = next->next;
-        const refl_version *version = next ? refl_version_build(handle, next) : &refl_no_version;
-        const refl_version **slot = version ? refl_pile_push(versions, sizeof version) : NULL;
-        if (!slot)
-            return refl_failure();
-        *slot = version;
+    const refl_type *owner = handle->function.owner;
+    const refl_type *successor = owner && !handle->is_added ? refl_direct_successor(owner) : NULL;
+    if (handle->nodes && handle->nodes->tables->file->image == gone) {
+        const refl_version *version = (const refl_version *)handle->function.detail.code;
+        handle->previous = version->signature ? version : handle->previous;
+        refl_publish_version(handle, &refl_no_version);
+        refl_methods_drop_all();
     }
-    return REFL_OK;
+    drop_nodes(&handle->nodes, gone);
+    if (successor) {
+        set_owner(&handle->function, successor);
+        refl_methods_drop_all();
+    }
 }
 
-static void succeed(refl_handle *handle, const refl_version *version)
+static void replace_image(const refl_image *gone, const refl_image *next)
 {
-    const refl_version *old = (const refl_version *)handle->function.detail.code;
-    if (!refl_versions_agree(old, version))
-        refl_set_override(handle, NULL, NULL);
-    refl_publish_version(handle, version);
-    if (!handle->nodes)
-        refl_methods_changed(handle);
+    take_pending();
+    REFL_ADD(&refl_pending_functions, 0 - drop_nodes(&registry.backlog, gone));
+    drop_nodes(&registry.staged, gone);
+    drop_nodes(&registry.orphans, gone);
+    for (refl_handle *handle = registry.first; handle; handle = handle->later)
+        leave_image(handle, gone);
+    if (next) { // the update puts back those that are staged still
+        refl_function_node **end = end_of(&registry.backlog);
+        *end = registry.staged;
+        registry.staged = NULL;
+        for (const refl_function_node *node = *end; node; node = node->next)
+            REFL_ADD(&refl_pending_functions, 1);
+        if (refl_functions_update() != REFL_OK)
+            return;
+    }
+    for (refl_handle *handle = registry.first; handle; handle = handle->later)
+        if (!refl_handle_is_live(handle))
+            refl_set_override(handle, NULL, NULL);
 }
 
-refl_status refl_retire_functions(const refl_image *image)
+void refl_register_function(refl_function_node *node, const refl_node *tables, refl_thunk *thunk,
+                            void (*address)(void), const char *owner, uint32_t flags)
 {
-    refl_pile versions = {0};
+    static refl_image_watcher watcher = {.check = check_image, .replace = replace_image};
+    refl_image_enter(tables->file->image, &watcher);
+    *node = (refl_function_node){
+        REFL_LOAD_RELAXED(&pending), tables, thunk, address, owner, flags, NULL, NULL};
+    REFL_ADD(&refl_pending_functions, 1);
+    while (!REFL_REPLACE(&pending, &node->next, node)) {
+    }
+}
+
+size_t refl_functions_of_module(const struct refl_module *module, const refl_function **functions,
+                                size_t capacity)
+{
+    size_t count = 0;
     refl_lock();
-    refl_status status = refl_functions_update();
-    if (status == REFL_OK && (status = build_successors(image, &versions)) == REFL_OK) {
-        size_t next = 0;
-        for (refl_handle *handle = registry.first; handle; handle = handle->later) {
-            const bool changes = runs_in(handle, image);
-            drop_nodes(&handle->nodes, image);
-            if (changes && next < versions.count)
-                succeed(handle, ((const refl_version **)versions.items)[next++]);
-        }
-        drop_nodes(&registry.orphans, image);
+    const refl_handle *handle = refl_functions_update() == REFL_OK ? registry.first : NULL;
+    for (; handle; handle = handle->later) {
+        const refl_function_node *node = handle->nodes;
+        if (!refl_handle_is_live(handle) ||
+            (node ? node->tables->file->image->module : NULL) != module)
+            continue;
+        if (functions && count < capacity)
+            functions[count] = &handle->function;
+        count++;
     }
     refl_unlock();
-    refl_pile_free(&versions);
-    return status;
+    return count;
 }

@@ -46,7 +46,6 @@ typedef struct refl_version {
     refl_pack_room defaults; // of the last parameters, for call sites that leave those out
     refl_inlet inlets[REFL_INLET_COUNT];
     const char *source;
-    refl_image *image;
 } refl_version;
 
 /// The private side of a refl_function.
@@ -59,6 +58,7 @@ typedef struct refl_handle {
     bool is_ambiguous;         // it only stands in a table for several of one name
     uint32_t override_serial;  // odd while the override is changing
     void *override_user;
+    const refl_version *previous; // the last before a reload, for which any override was made
 } refl_handle;
 
 /// The code of a function that is not built yet, or is retired.
@@ -91,10 +91,10 @@ void refl_publish_version(refl_handle *handle, const refl_version *version);
 /// Fails for the first method whose owner is not a reflected type.
 refl_status refl_check_owners(void);
 
-/// Takes back the functions that an image declares. One that another image declares as well, such
-/// as a reloaded copy of a plugin, keeps its handle and runs that image's code from now on; calling
-/// any other is an error. Overrides stay if the new code has the same signature. It takes the lock,
-/// and fails, changing nothing, only if memory runs out or a replacement is declared wrong.
-refl_status refl_retire_functions(const refl_image *image);
+/// Stores up to `capacity` of the live functions and methods whose code is in that module, and
+/// returns how many there are. NULL is the program, with those added at run time. It takes the
+/// lock.
+size_t refl_functions_of_module(const struct refl_module *module, const refl_function **functions,
+                                size_t capacity);
 
 #endif

@@ -227,16 +227,15 @@ REFL_COLD void refl_version_finish(refl_version *version, refl_handle *handle)
     open_forms(version, !result || tag);
 }
 
-REFL_COLD const refl_version *refl_version_build(refl_handle *handle,
-                                                 const refl_function_node *node)
+REFL_COLD refl_version *refl_version_draft(refl_function_node *node)
 {
+    if (node->draft)
+        return node->draft;
     const refl_node second = result_node(node->tables);
     const refl_type *signature = refl_describe_signature(node->tables);
     const refl_type *holder = signature ? refl_describe_node(&second) : NULL;
-    if (!holder || !refl_resolve_member(holder->properties, REFL_RESOLVE_ALL)) {
-        refl_error_of_function(&handle->function);
+    if (!holder || !refl_resolve_member(holder->properties, REFL_RESOLVE_ALL))
         return NULL;
-    }
     refl_arena arena = {0};
     refl_version *version = REFL_ARENA_NEW(&arena, refl_version);
     refl_arena_close(&arena, version != NULL);
@@ -245,16 +244,14 @@ REFL_COLD const refl_version *refl_version_build(refl_handle *handle,
     const refl_note *notes = holder->properties->notes;
     *version = (refl_version){
         .body = node->thunk,
-        .body_user = handle,
         .signature = signature,
         .declared_result = holder->properties,
         .notes = notes,
         .returns = holder->size > 0,
         .keeps_result = refl_note_find(notes, (refl_note_kind)REFL_NOTE_BORROWED_[0]) != NULL,
         .is_fallible = (node->flags & REFL_FUNCTION_FALLIBLE_) != 0,
-        .source = signature->detail.traits->source,
-        .image = node->tables->file->image};
-    refl_version_finish(version, handle);
+        .source = signature->detail.traits->source};
+    REFL_STORE_RELEASE(&node->draft, version);
     return version;
 }
 
@@ -286,18 +283,21 @@ REFL_COLD const refl_version *refl_version_locked(refl_handle *handle)
         refl_error_of_function(&handle->function);
         return NULL;
     }
-    version = refl_version_build(handle, handle->nodes);
-    if (version)
-        refl_publish_version(handle, version);
-    return version;
+    refl_version *draft = refl_version_draft(handle->nodes);
+    if (!draft) {
+        refl_error_of_function(&handle->function);
+        return NULL;
+    }
+    draft->body_user = handle;
+    refl_version_finish(draft, handle);
+    if (handle->previous && !refl_versions_agree(handle->previous, draft))
+        refl_set_override(handle, NULL, NULL);
+    refl_publish_version(handle, draft);
+    return draft;
 }
 
 REFL_COLD const refl_version *refl_version_first(const refl_function *function)
 {
-    if (!function) {
-        refl_record_null("the function");
-        return NULL;
-    }
     refl_lock();
     const refl_version *version =
         refl_functions_update() == REFL_OK ? refl_version_locked(refl_handle_of(function)) : NULL;

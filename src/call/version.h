@@ -8,8 +8,9 @@
 /// lock and an updated registry.
 const refl_type *refl_describe_signature(const refl_node *node);
 
-/// A declaration's version, or NULL with an error. It needs the lock and an updated registry.
-const refl_version *refl_version_build(refl_handle *handle, const refl_function_node *node);
+/// A declaration's version, still to be finished, or NULL with an error. It is read only once, and
+/// needs the lock and an updated registry.
+refl_version *refl_version_draft(refl_function_node *node);
 
 /// Fails unless calls can fill that struct. It needs the lock.
 refl_status refl_check_signature(const refl_type *signature);
@@ -26,9 +27,12 @@ const refl_version *refl_version_locked(refl_handle *handle);
 const refl_version *refl_version_first(const refl_function *function);
 REFL_INLINE const refl_version *refl_version_of(const refl_function *function)
 {
-    const refl_version *version =
-        function ? (const refl_version *)REFL_LOAD_ACQUIRE(&function->detail.code) : NULL;
-    return REFL_LIKELY(version && version->signature) ? version : refl_version_first(function);
+    if (REFL_UNLIKELY(!function)) {
+        refl_record_null("the function");
+        return NULL;
+    }
+    const refl_version *version = (const refl_version *)REFL_LOAD_ACQUIRE(&function->detail.code);
+    return REFL_LIKELY(version->signature) ? version : refl_version_first(function);
 }
 
 /// The type of the result of a version that `returns`, or NULL with an error.

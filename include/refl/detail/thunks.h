@@ -24,7 +24,8 @@ typedef struct refl_function_node {
     void (*address)(void);   // tells whether two declarations are of one function; never called
     const char *owner;       // the type's spelling, or empty
     uint32_t flags;
-    refl_function *function; // set once the declaration has been entered
+    refl_function *function;    // set once the declaration has been entered
+    struct refl_version *draft; // set once it has been read
 } refl_function_node;
 
 /// Links a function's declaration. It allocates nothing and takes no lock.
