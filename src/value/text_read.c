@@ -1,7 +1,6 @@
 /// Literals. They are parsed into values, which the conversions of refl_set then check and store.
 #include "value/assign.h"
 #include "value/storage.h"
-#include "value/transaction.h"
 #include "value/word.h"
 
 #include <refl/text.h>
@@ -331,12 +330,7 @@ static refl_status visit_set_text(refl_walk *walk, const refl_place *place)
     if (!s->text)
         return refl_fail_null("the text");
     REFL_TRY(parse_whole(s->text, place->type, &s->value));
-    if (place->type->kind >= REFL_KIND_ARRAY)
-        REFL_TRY(refl_walk_doom(walk, place->type, place->ptr, 1));
-    REFL_TRY(refl_assign(place, &s->value));
-    if (!place->temporary && refl_hook_of(place->type, REFL_HOOK_CHANGED))
-        refl_walk_notify(walk, (refl_ref){place->type, place->ptr}, NULL);
-    return REFL_OK;
+    return refl_walk_assign(walk, place, &s->value);
 }
 
 refl_status refl_set_text_key(refl_ref ref, refl_key key, const char *text)
