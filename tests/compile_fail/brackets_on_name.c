@@ -1,0 +1,4 @@
+// expect: brackets go with the type
+#include <refl/refl.h>
+
+REFL_STRUCT(Player, REFL_PROPERTY(char, name[32]););

@@ -1,0 +1,4 @@
+// expect: no member named 'cuont'
+#include <refl/refl.h>
+
+REFL_STRUCT(Bag, REFL_PROPERTY(int *, items, REFL_COUNT(cuont)); int count;);
