@@ -1,0 +1,1 @@
+refl_add_example(demo)
