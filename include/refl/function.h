@@ -31,6 +31,7 @@ typedef struct refl_function {
         const struct refl_code *code; // replaced atomically, and never NULL
         const refl_type *direct;      // a `self` of this type needs no dispatch
         refl_thunk *override;
+        uint64_t hash; // of `key`
     } detail;
     const char *name;
     const refl_type *owner; ///< the type that declares it; NULL for a plain function

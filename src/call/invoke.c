@@ -184,30 +184,27 @@ REFL_COLD static const refl_function *wrong_self(const refl_function *method, co
     return NULL;
 }
 
-/// The real type of `self`, or NULL with an error if the method of that name cannot run on it.
-REFL_INLINE const refl_type *receiver(refl_ref self, const char *name)
+REFL_COLD static void blame_self(const refl_type *type, const char *name)
 {
-    const refl_type *type =
-        refl_check_ref(self) == REFL_OK ? refl_real_type(self.type, self.ptr) : NULL;
-    if (REFL_LIKELY(type) && (!(type->flags & REFL_FLAG_IDENTITY) || !refl_object_guard ||
-                              refl_object_guard(self.ptr) == REFL_OK))
-        return type;
     refl_error_in_name("self");
-    refl_error_of_function(&(refl_function){.name = name ? name : "", .owner = self.type});
+    refl_error_of_function(&(refl_function){.name = name ? name : "", .owner = type});
+}
+
+/// The real type of `self`, or NULL with an error if the method of that name cannot run on it.
+REFL_INLINE const refl_type *receiver(const refl_type *type, void *self, const char *name)
+{
+    const refl_type *real =
+        refl_check_ref((refl_ref){type, self}) == REFL_OK ? refl_real_type(type, self) : NULL;
+    if (REFL_LIKELY(real) && (!(real->flags & REFL_FLAG_IDENTITY) || !refl_object_guard ||
+                              refl_object_guard(self) == REFL_OK))
+        return real;
+    blame_self(type, name);
     return NULL;
 }
 
-const refl_function *refl_select_method(refl_ref self, const refl_function *method)
+/// What stands for `method` in a type that does not declare it.
+static const refl_function *select_in(const refl_type *type, const refl_function *method)
 {
-    if (REFL_UNLIKELY(!method)) {
-        refl_record_null("the function");
-        return NULL;
-    }
-    const refl_type *type = receiver(self, method->name);
-    if (REFL_UNLIKELY(!type))
-        return NULL;
-    if (type == method->owner)
-        return method;
     if (REFL_UNLIKELY(!method->owner)) {
         refl_fail(REFL_ERROR_TYPE, "it is not a method; use refl_call_function");
         refl_error_of_function(method);
@@ -221,30 +218,48 @@ const refl_function *refl_select_method(refl_ref self, const refl_function *meth
     if (!methods)
         return NULL;
     const refl_function *found = refl_methods_find(methods, &method->detail.key);
-    const bool overrides = found && refl_is_a(found->owner, method->owner) &&
-                           found->owner != method->owner &&
+    const bool overrides = found && found->owner != method->owner &&
+                           refl_is_a(found->owner, method->owner) &&
                            !((found->flags | method->flags) & REFL_FUNCTION_CONSTRUCTOR);
     return overrides ? found : method;
 }
 
-REFL_NOINLINE static const refl_function *select_named_fully(refl_ref self, const char *name)
+const refl_function *refl_select_for(const refl_type *type, void *self, const refl_function *method)
 {
-    const refl_type *type = receiver(self, name);
-    return type ? refl_require_function(type, name) : NULL;
+    if (REFL_UNLIKELY(!method)) {
+        refl_record_null("the function");
+        return NULL;
+    }
+    const refl_type *real = receiver(type, self, method->name);
+    if (REFL_UNLIKELY(!real))
+        return NULL;
+    return real == method->owner ? method : select_in(real, method);
 }
 
-const refl_function *refl_select_named(refl_ref self, const char *name)
+const refl_function *refl_select_method(refl_ref self, const refl_function *method)
 {
-    if (REFL_LIKELY(self.type && self.ptr && name)) {
+    return refl_select_for(self.type, self.ptr, method);
+}
+
+REFL_NOINLINE static const refl_function *select_named_fully(const refl_type *type, void *self,
+                                                             const char *name)
+{
+    const refl_type *real = receiver(type, self, name);
+    return real ? refl_require_function(real, name) : NULL;
+}
+
+const refl_function *refl_select_named(const refl_type *type, void *self, const char *name)
+{
+    if (REFL_LIKELY(type && self && name)) {
         const size_t length = strlen(name);
-        const refl_methods *methods = refl_methods_ready(self.type);
+        const refl_methods *methods = refl_methods_ready(type);
         const refl_function *found = methods && methods->is_final && length <= REFL_SHORT_NAME
                                          ? refl_methods_probe(methods, name, length)
                                          : NULL;
         if (REFL_LIKELY(found))
             return found;
     }
-    return select_named_fully(self, name);
+    return select_named_fully(type, self, name);
 }
 
 const refl_function *refl_select_static(const refl_type *type, refl_callee callee)

@@ -72,6 +72,7 @@ REFL_COLD refl_handle *refl_handle_new(const char *name, size_t length, const re
     }
     refl_handle *handle = (names ? names : &block->names)->first = &block->handle;
     handle->function.detail.key = refl_name_of(copy, length);
+    handle->function.detail.hash = refl_name_hash(&handle->function.detail.key);
     handle->function.detail.code = &refl_no_version.code;
     set_owner(&handle->function, owner);
     *(registry.last ? &registry.last->later : &registry.first) = handle;

@@ -63,7 +63,9 @@ REFL_INLINE refl_callee refl_callee_given(const refl_function *function)
 }
 
 /// These give NULL after recording an error, and refl_call_selected passes that on.
-const refl_function *refl_select_named(refl_ref self, const char *name);
+const refl_function *refl_select_named(const refl_type *type, void *self, const char *name);
+const refl_function *refl_select_for(const refl_type *type, void *self,
+                                     const refl_function *method);
 const refl_function *refl_select_static(const refl_type *type, refl_callee callee);
 refl_status refl_call_selected(const refl_function *function, void *self, const refl_out *out,
                                const refl_value *arguments, size_t count);
@@ -86,6 +88,14 @@ REFL_INLINE const refl_function *refl_methods_probe(const refl_methods *methods,
     return REFL_LIKELY(refl_name_equal(first, &key)) ? (const refl_function *)first : NULL;
 }
 
+/// Whether a table is at once seen to have this very method, so that nothing overrides it.
+REFL_INLINE bool refl_methods_hold(const refl_methods *methods, const refl_function *method)
+{
+    const refl_index *index = &methods->index;
+    const size_t home = (size_t)(method->detail.hash * index->seed >> index->shift);
+    return REFL_LOAD_ACQUIRE(&index->slots[home]) == &method->detail.key;
+}
+
 REFL_INLINE const refl_function *refl_literal_in(const refl_type *type, const char *name)
 {
     if (!name || !__builtin_constant_p(__builtin_strlen(name)))
@@ -102,12 +112,16 @@ REFL_INLINE const refl_function *refl_method_for(refl_ref self, refl_callee call
         const char *name = (const char *)callee.pointer;
         const refl_function *found =
             self.type && self.ptr ? refl_literal_in(self.type, name) : NULL;
-        return found ? found : refl_select_named(self, name);
+        return found ? found : refl_select_named(self.type, self.ptr, name);
     }
     const refl_function *method = (const refl_function *)callee.pointer;
     if (REFL_LIKELY(method && self.ptr && method->detail.direct == self.type))
         return method;
-    return refl_select_method(self, method);
+    const refl_methods *methods =
+        method && self.ptr && self.type ? refl_methods_ready(self.type) : NULL;
+    if (methods && methods->is_final && refl_methods_hold(methods, method))
+        return method;
+    return refl_select_for(self.type, self.ptr, method);
 }
 
 REFL_INLINE const refl_function *refl_static_for(refl_ref self, refl_callee callee)

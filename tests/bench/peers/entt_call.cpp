@@ -30,6 +30,9 @@ struct Runner {
     }
 };
 
+struct Sprinter : Runner {
+};
+
 entt::meta_type runner_type()
 {
     static const entt::meta_type type = [] {
@@ -37,6 +40,7 @@ entt::meta_type runner_type()
             .func<&Runner::add_score>("add_score"_hs)
             .func<&Runner::add_bonus>("add_bonus"_hs)
             .func<&Runner::travel>("travel"_hs);
+        entt::meta_factory<Sprinter>{}.base<Runner>();
         return entt::resolve<Runner>();
     }();
     return type;
@@ -44,8 +48,8 @@ entt::meta_type runner_type()
 
 template <class Call> bool repeat(Call call)
 {
-    Runner runner;
-    Runner *self = &runner;
+    Sprinter runner;
+    Sprinter *self = &runner;
     bench_start();
     for (int32_t i = 1; i <= static_cast<int32_t>(BATCH); i++) {
         BENCH_HIDE(self);
@@ -94,4 +98,10 @@ BENCH(call_values, EnTT)
         entt::meta_any points{1};
         return method.invoke(self, &points, std::size_t{1});
     });
+}
+
+BENCH(call_inherited, EnTT)
+{
+    const entt::meta_func method = runner_type().func("add_score"_hs);
+    return repeat([&](Sprinter &self) { return method.invoke(self, 1); });
 }

@@ -78,3 +78,12 @@ BENCH(call_values, refl)
 {
     REPEAT_CALL("add_score", call_with_values(method, self, &score));
 }
+
+REFL_STRUCT(Boss, REFL_BASE(Actor, actor););
+
+BENCH_ROW(call_inherited, "call, cached method of a base", BATCH, EnTT, 2);
+BENCH(call_inherited, refl)
+{
+    const refl_type *derived = refl_typeof(Boss);
+    REPEAT_CALL("add_score", refl_call(refl_ref_from(derived, self.ptr), method, &score, 1));
+}
