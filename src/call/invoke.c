@@ -241,25 +241,10 @@ const refl_function *refl_select_method(refl_ref self, const refl_function *meth
     return refl_select_for(self.type, self.ptr, method);
 }
 
-REFL_NOINLINE static const refl_function *select_named_fully(const refl_type *type, void *self,
-                                                             const char *name)
+const refl_function *refl_select_named(const refl_type *type, void *self, const char *name)
 {
     const refl_type *real = receiver(type, self, name);
     return real ? refl_require_function(real, name) : NULL;
-}
-
-const refl_function *refl_select_named(const refl_type *type, void *self, const char *name)
-{
-    if (REFL_LIKELY(type && self && name)) {
-        const size_t length = strlen(name);
-        const refl_methods *methods = refl_methods_ready(type);
-        const refl_function *found = methods && methods->is_final && length <= REFL_SHORT_NAME
-                                         ? refl_methods_probe(methods, name, length)
-                                         : NULL;
-        if (REFL_LIKELY(found))
-            return found;
-    }
-    return select_named_fully(type, self, name);
 }
 
 const refl_function *refl_select_static(const refl_type *type, refl_callee callee)

@@ -78,16 +78,6 @@ REFL_INLINE const refl_methods *refl_methods_ready(const refl_type *type)
                 : REFL_LOAD_ACQUIRE(&refl_plain_functions);
 }
 
-/// The function of that name, if it is in the first slot that is tried.
-REFL_INLINE const refl_function *refl_methods_probe(const refl_methods *methods, const char *name,
-                                                    size_t length)
-{
-    const refl_name key = refl_name_of(name, length);
-    const refl_index *index = &methods->index;
-    const refl_name *first = REFL_LOAD_ACQUIRE(&index->slots[refl_index_home(index, &key)]);
-    return REFL_LIKELY(refl_name_equal(first, &key)) ? (const refl_function *)first : NULL;
-}
-
 /// Whether a table is at once seen to have this very method, so that nothing overrides it.
 REFL_INLINE bool refl_methods_hold(const refl_methods *methods, const refl_function *method)
 {
@@ -96,14 +86,19 @@ REFL_INLINE bool refl_methods_hold(const refl_methods *methods, const refl_funct
     return REFL_LOAD_ACQUIRE(&index->slots[home]) == &method->detail.key;
 }
 
-REFL_INLINE const refl_function *refl_literal_in(const refl_type *type, const char *name)
+/// The function of that name, if it is in the first slot that is tried.
+REFL_INLINE const refl_function *refl_guess_function(const refl_type *type, const char *name)
 {
-    if (!name || !__builtin_constant_p(__builtin_strlen(name)))
-        return NULL;
     const refl_methods *methods = refl_methods_ready(type);
-    return REFL_LIKELY(methods && methods->is_final)
-               ? refl_methods_probe(methods, name, __builtin_strlen(name))
-               : NULL;
+    if (REFL_UNLIKELY(!name || !methods || !methods->is_final))
+        return NULL;
+    const size_t length = __builtin_strlen(name);
+    if (!__builtin_constant_p(length) && REFL_UNLIKELY(length > REFL_SHORT_NAME))
+        return NULL;
+    const refl_name key = refl_name_of(name, length);
+    const refl_index *index = &methods->index;
+    const refl_name *first = REFL_LOAD_ACQUIRE(&index->slots[refl_index_home(index, &key)]);
+    return REFL_LIKELY(refl_name_equal(first, &key)) ? (const refl_function *)first : NULL;
 }
 
 REFL_INLINE const refl_function *refl_method_for(refl_ref self, refl_callee callee)
@@ -111,7 +106,7 @@ REFL_INLINE const refl_function *refl_method_for(refl_ref self, refl_callee call
     if (callee.by_name) {
         const char *name = (const char *)callee.pointer;
         const refl_function *found =
-            self.type && self.ptr ? refl_literal_in(self.type, name) : NULL;
+            self.type && self.ptr ? refl_guess_function(self.type, name) : NULL;
         return found ? found : refl_select_named(self.type, self.ptr, name);
     }
     const refl_function *method = (const refl_function *)callee.pointer;
@@ -127,7 +122,7 @@ REFL_INLINE const refl_function *refl_method_for(refl_ref self, refl_callee call
 REFL_INLINE const refl_function *refl_static_for(refl_ref self, refl_callee callee)
 {
     const refl_function *found = callee.by_name
-                                     ? refl_literal_in(self.type, (const char *)callee.pointer)
+                                     ? refl_guess_function(self.type, (const char *)callee.pointer)
                                      : (const refl_function *)callee.pointer;
     if (REFL_LIKELY(found && !(found->flags & REFL_FUNCTION_METHOD)))
         return found;
