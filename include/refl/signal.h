@@ -26,7 +26,7 @@ typedef struct refl_signal {
         refl_name key;
         const struct refl_quick_check *checks; // one for each parameter
         const refl_type *signature;
-        refl_image *image;
+        refl_image *image; // only to compare: it may have been unmapped
     } detail;
     const char *name;
     const refl_type *owner; ///< the type that declares it; NULL if it was added to one object

@@ -93,10 +93,10 @@ int refl_emit_quickly(refl_object *sender, uint64_t ends, uint64_t middle, const
         return REFL_NOT_QUICK_;
     refl_world *world = sender->detail.home->world;
     const refl_link *only = channel->last;
-    if (REFL_UNLIKELY(!only || only != channel->first || !only->direct))
+    if (REFL_UNLIKELY(!only || only != channel->first || !only->direct ||
+                      !refl_world_is_open(world)))
         return (int)deliver_all(world, channel, args, count);
-    if (REFL_UNLIKELY(refl_world_enter(world) != REFL_OK))
-        return REFL_ERROR_LIMIT;
+    world->depth++;
     only->direct(only->user, args, count);
     refl_world_leave(world);
     return REFL_OK;

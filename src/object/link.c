@@ -1,5 +1,6 @@
 #include "object/link.h"
 
+#include "object/origin.h"
 #include "object/signals.h"
 
 #include <string.h>
@@ -105,10 +106,12 @@ refl_connection refl_connect_from(refl_image *image, void *object, const char *s
     if (!channel || (listener->receiver && !receiver) ||
         refl_slots_reserve(&world->links) != REFL_OK)
         return 0;
-    refl_link *link = new_link(listener);
+    const bool has_code = listener->callback || listener->release;
+    const refl_origin *origin = has_code ? refl_origin_of(image) : NULL;
+    refl_link *link = origin || !has_code ? new_link(listener) : NULL;
     if (!link)
         return 0;
-    link->image = image;
+    link->origin = origin;
     link->sender = refl_id_of(object);
     link->slot = refl_slots_take(&world->links, link);
     join(link, channel, receiver);
@@ -147,8 +150,7 @@ static void free_if_unused(refl_world *world, refl_link *link)
         return;
     refl_slot_at(&world->links, link->slot)->generation++;
     refl_slots_give_back(&world->links, link->slot);
-    if (link->release)
-        link->release(link->user);
+    refl_origin_release(link->origin, link->release, link->user);
     refl_free(link);
 }
 
@@ -203,10 +205,15 @@ refl_status refl_disconnect(void *object, refl_connection connection)
     return REFL_OK;
 }
 
+static bool is_active(const refl_link *link)
+{
+    return !link->ended && !refl_origin_is_gone(link->origin);
+}
+
 bool refl_is_connected(const void *object, refl_connection connection)
 {
     const refl_link *link = find_link(object, connection);
-    return link && !link->ended;
+    return link && is_active(link);
 }
 
 static const refl_link *first_link(const refl_object *object, const char *signal)
@@ -229,7 +236,7 @@ refl_connection refl_find_connection(const void *object, const char *signal,
                                      const refl_listener *listener)
 {
     for (const refl_link *link = first_link(object, signal); link && listener; link = link->next)
-        if (!link->ended && is_listener(link, listener))
+        if (is_active(link) && is_listener(link, listener))
             return name_of(refl_world_of(object), link);
     return 0;
 }
@@ -238,6 +245,6 @@ size_t refl_connection_count(const void *object, const char *signal)
 {
     size_t count = 0;
     for (const refl_link *link = first_link(object, signal); link; link = link->next)
-        count += !link->ended;
+        count += is_active(link);
     return count;
 }

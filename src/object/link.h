@@ -15,7 +15,7 @@ typedef struct refl_link {
     struct refl_channel *channel; // NULL once it is out of it
     refl_callback *callback;
     void (*release)(void *user);
-    refl_image *image; // of the file that connected
+    const struct refl_origin *origin; // of `callback` and `release`, if it has either
     refl_id sender, receiver;
     struct refl_link *next_incoming, **incoming_at; // in the receiver's list
     struct refl_link *next_ended;

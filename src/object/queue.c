@@ -1,6 +1,7 @@
 #include "object/queue.h"
 
 #include "object/arguments.h"
+#include "object/origin.h"
 #include "object/signals.h"
 #include "value/reference.h"
 
@@ -183,13 +184,14 @@ refl_status refl_post_from(refl_image *image, refl_world *world, refl_task *task
 {
     if (!world || !task)
         return refl_fail_null(world ? "the task" : "the world");
-    refl_job *job = new_job("", NULL, 0);
+    const refl_origin *origin = refl_origin_of(image);
+    refl_job *job = origin ? new_job("", NULL, 0) : NULL;
     if (!job)
         return REFL_ERROR_MEMORY;
     job->task = task;
     job->user = user;
     job->release = release;
-    job->image = image;
+    job->origin = origin;
     post(world, job);
     return REFL_OK;
 }
@@ -211,13 +213,20 @@ static refl_status run_task(refl_world *world, const refl_job *job)
     return status;
 }
 
+static bool is_void(const refl_job *job)
+{
+    return job->link ? job->link->cancelled || refl_origin_is_gone(job->link->origin)
+                     : refl_origin_is_gone(job->origin);
+}
+
 static refl_status run(refl_world *world, refl_job *job)
 {
+    if (is_void(job))
+        return REFL_OK;
     if (job->task)
         return run_task(world, job);
     if (job->link)
-        return job->link->cancelled ? REFL_OK
-                                    : refl_link_run(world, job->link, job->arguments, job->count);
+        return refl_link_run(world, job->link, job->arguments, job->count);
     void *target = refl_find_object(world, job->target);
     if (!target)
         return REFL_OK;
@@ -235,8 +244,7 @@ static void finish(refl_world *world, refl_job *job)
 {
     if (job->link)
         refl_link_settle(world, job->link);
-    if (job->release)
-        job->release(job->user);
+    refl_origin_release(job->origin, job->release, job->user);
     free_job(job);
 }
 
@@ -262,13 +270,12 @@ void refl_queue_run(refl_world *world, refl_failures *failures)
     }
 }
 
-void refl_queue_drop(refl_world *world, bool (*drops)(const refl_job *job, const void *context),
-                     const void *context)
+static void drop(refl_world *world, bool all)
 {
     refl_job *dropped = NULL;
     for (refl_job *job = take_all(world), *next = NULL; job; job = next) {
         next = job->next;
-        if (drops && !drops(job, context)) {
+        if (!all && !is_void(job)) {
             append(world, job);
         } else {
             job->next = dropped;
@@ -281,8 +288,13 @@ void refl_queue_drop(refl_world *world, bool (*drops)(const refl_job *job, const
     }
 }
 
+void refl_queue_prune(refl_world *world)
+{
+    drop(world, false);
+}
+
 void refl_queue_clear(refl_world *world)
 {
     while (refl_world_pending(world) > 0)
-        refl_queue_drop(world, NULL, NULL);
+        drop(world, true);
 }

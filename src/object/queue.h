@@ -13,7 +13,7 @@ typedef struct refl_job {
     refl_task *task;
     void *user;
     void (*release)(void *user);
-    refl_image *image; // of the file that posted the task
+    const struct refl_origin *origin; // of the task
     size_t count;
     refl_value arguments[];
 } refl_job;
@@ -27,9 +27,8 @@ void refl_queue_take_posted(refl_world *world);
 /// Runs what is queued now.
 void refl_queue_run(refl_world *world, refl_failures *failures);
 
-/// Drops the jobs that `drops` picks. `_clear` drops all.
-void refl_queue_drop(refl_world *world, bool (*drops)(const refl_job *job, const void *context),
-                     const void *context);
+/// Drop the work that would not run because its connection or its image has gone; or all of it.
+void refl_queue_prune(refl_world *world);
 void refl_queue_clear(refl_world *world);
 
 #endif

@@ -1,5 +1,6 @@
 #include "object/reload.h"
 
+#include "object/metadata.h"
 #include "object/queue.h"
 #include "object/search.h"
 #include "object/signals.h"
@@ -69,6 +70,10 @@ static bool still_fits(const refl_world *world, const refl_link *link, const ref
 static void rebind_channel(refl_world *world, const refl_object *sender, refl_channel *channel)
 {
     const refl_signal *signal = channel->signal;
+    if (!refl_signals_of(sender->detail.home->type)) { // without memory, nothing can be told
+        world->needs_rebinding |= refl_failure() == REFL_ERROR_MEMORY;
+        return;
+    }
     if (signal->owner)
         signal = refl_find_signal(sender->detail.home->type, signal->name);
     if (signal)
@@ -79,25 +84,34 @@ static void rebind_channel(refl_world *world, const refl_object *sender, refl_ch
             refl_link_end(world, link, true);
 }
 
-static bool is_from(const refl_job *job, const void *image)
-{
-    return job->link ? job->link->cancelled : job->task && job->image == image;
-}
-
-void refl_world_rebind(refl_world *world, const refl_image *image)
+void refl_world_rebind(refl_world *world)
 {
     world->depth++;
+    refl_world_catch_up(world);
+    world->needs_rebinding = false;
     for (size_t slot = 1; slot < world->objects.all.count; slot++) {
         const refl_object *object = refl_world_object(world, slot);
         for (refl_channel *channel = refl_object_lives(object) ? refl_first_channel(object) : NULL;
              channel; channel = channel->next)
             rebind_channel(world, object, channel);
     }
-    for (size_t slot = 1; image && slot < world->links.all.count; slot++) {
-        refl_link *link = refl_slot_at(&world->links, slot)->item;
-        if (link && link->image == image && (link->callback || link->release))
-            refl_link_end(world, link, true);
-    }
-    refl_queue_drop(world, is_from, image);
+    refl_queue_prune(world);
     refl_world_leave(world);
+}
+
+refl_status refl_world_each_value(refl_world *world,
+                                  refl_status (*visit)(void *context, refl_value *value),
+                                  void *context)
+{
+    for (size_t slot = 1; slot < world->objects.all.count; slot++) {
+        const refl_object *object = refl_world_object(world, slot);
+        for (refl_datum *datum = refl_first_datum(object ? object->detail.extras : NULL); datum;
+             datum = refl_next_datum(datum))
+            REFL_TRY(visit(context, &datum->value));
+    }
+    refl_queue_take_posted(world);
+    for (refl_job *job = world->first_job; job; job = job->next)
+        for (size_t i = 0; i < job->count; i++)
+            REFL_TRY(visit(context, &job->arguments[i]));
+    return REFL_OK;
 }

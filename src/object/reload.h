@@ -26,10 +26,18 @@ void refl_object_replace(refl_object *old, refl_object *cell);
 /// fails only if a type's plan has never been built and cannot be.
 refl_status refl_world_retarget(refl_world *world, refl_pile *relocations);
 
-/// Looks up each connection's signal and method again, and ends those for which one is gone or no
-/// longer fits. With an `image`, it also ends the callbacks that the image connected and drops the
-/// tasks that it posted. Methods are found by name at each run, so they follow a reload by
-/// themselves.
-void refl_world_rebind(refl_world *world, const refl_image *image);
+/// After refl_image_replace: ends the callbacks and drops the tasks of images that have gone. Then
+/// it looks up each connection's signal and method again, and ends those for which one is gone or
+/// no longer fits. Methods are found by name at each run, so they follow a reload by themselves.
+///
+/// Other worlds need no call: each stops running such callbacks at once, and rebinds at its next
+/// flush.
+void refl_world_rebind(refl_world *world);
+
+/// Visits each value that the world holds outside objects' members: metadata and queued arguments.
+/// `visit` may replace the value, and a failure ends the walk. Roots are in `world->roots`.
+refl_status refl_world_each_value(refl_world *world,
+                                  refl_status (*visit)(void *context, refl_value *value),
+                                  void *context);
 
 #endif

@@ -1,5 +1,6 @@
 /// The declarations of signals, and the table that each type gets from them.
 #include "call/version.h"
+#include "core/image.h"
 #include "core/index.h"
 #include "core/lock.h"
 #include "core/record.h"
@@ -15,8 +16,13 @@ static refl_signal_node *pending;  // newest first
 static refl_signal_node *declared; // oldest first; under the lock
 static uint32_t generation;
 
+static refl_status check_image(const refl_image *staged);
+static void replace_image(const refl_image *gone, const refl_image *next);
+static refl_image_watcher watcher = {.check = check_image, .replace = replace_image};
+
 void refl_register_signal(refl_signal_node *node, const refl_node *tables, const char *owner)
 {
+    refl_image_enter(tables->file->image, &watcher);
     *node = (refl_signal_node){REFL_LOAD_RELAXED(&pending), tables, owner, NULL, NULL};
     while (!REFL_REPLACE(&pending, &node->next, node)) {
     }
@@ -40,20 +46,32 @@ static refl_signal_node **take_pending(void)
     return end;
 }
 
+static const refl_image *image_of(const refl_signal_node *node)
+{
+    return node->tables ? node->tables->file->image : NULL;
+}
+
+static bool is_published(const refl_signal_node *node)
+{
+    return !image_of(node) || !refl_image_is_staged(image_of(node));
+}
+
+static refl_status find_owner(refl_signal_node *node)
+{
+    refl_resolver resolver = {.scope = refl_scope_of(node->tables->file)};
+    const refl_type *owner = refl_resolve_text(&resolver, node->spelling);
+    node->owner = resolver.missed ? NULL : owner;
+    return owner ? REFL_OK : refl_failure();
+}
+
 /// An owner that is unknown or declared wrong has no instances, so it is left for the next time.
 static refl_status find_owners(void)
 {
     take_pending();
     REFL_TRY(refl_registry_update());
-    for (refl_signal_node *node = declared; node; node = node->next) {
-        if (node->owner)
-            continue;
-        refl_resolver resolver = {.scope.file = node->tables->file};
-        const refl_type *owner = refl_resolve_text(&resolver, node->spelling);
-        if (!owner && refl_failure() == REFL_ERROR_MEMORY)
+    for (refl_signal_node *node = declared; node; node = node->next)
+        if (!node->owner && is_published(node) && find_owner(node) == REFL_ERROR_MEMORY)
             return REFL_ERROR_MEMORY;
-        node->owner = resolver.missed ? NULL : owner;
-    }
     return REFL_OK;
 }
 
@@ -131,11 +149,11 @@ static refl_status build_signal(refl_signal_node *node)
 static refl_status check_repeat(const refl_signal_node *first, const refl_signal_node *again)
 {
     if (first->owner == again->owner && first->tables && again->tables &&
-        (first->tables->file->image != again->tables->file->image ||
-         refl_nodes_read_alike(first->tables, again->tables)))
+        (image_of(first) != image_of(again) || refl_nodes_read_alike(first->tables, again->tables)))
         return REFL_OK;
     refl_fail(REFL_ERROR_DECLARATION, "%s already has a signal of that name", first->owner->name);
-    return refl_error_in_name(first->signal->name);
+    const refl_name name = name_of(first);
+    return refl_error_in_step(name.text, name.length);
 }
 
 /// Adds the node to a pile of nodes, unless it repeats one of them.
@@ -157,7 +175,8 @@ static refl_status choose_all(refl_pile *chosen, const refl_type *type)
     REFL_TRY(find_owners());
     for (size_t depth = 0; depth <= type->detail.depth; depth++)
         for (refl_signal_node *node = declared; node; node = node->next)
-            if (node->owner == type->detail.ancestors[depth] && choose(chosen, node) != REFL_OK)
+            if (node->owner == type->detail.ancestors[depth] && is_published(node) &&
+                choose(chosen, node) != REFL_OK)
                 return refl_error_of(node->owner->name);
     return REFL_OK;
 }
@@ -226,18 +245,22 @@ const refl_signal_table *refl_signals_of(const refl_type *type)
     return refresh(type);
 }
 
+/// Whether some type would have both the node's signal and one of that name from `owner`.
+static bool meets(const refl_signal_node *node, const refl_type *owner, refl_name name)
+{
+    const refl_name taken = name_of(node);
+    return refl_name_equal(&taken, &name) &&
+           (refl_is_a(owner, node->owner) || refl_is_a(node->owner, owner));
+}
+
 static refl_status declare(const refl_type *type, const char *name, const refl_type *parameters)
 {
     REFL_TRY(refl_check_new_signal(name, parameters));
     REFL_TRY(find_owners());
-    const refl_name key = refl_name_of(name, strlen(name));
-    for (const refl_signal_node *node = declared; node; node = node->next) {
-        const refl_name taken = name_of(node);
-        if (refl_name_equal(&taken, &key) &&
-            (refl_is_a(type, node->owner) || refl_is_a(node->owner, type)))
+    for (const refl_signal_node *node = declared; node; node = node->next)
+        if (is_published(node) && meets(node, type, refl_name_of(name, strlen(name))))
             return refl_fail(REFL_ERROR_DECLARATION, "%s already has a signal named %s",
                              node->owner->name, name);
-    }
     refl_signal *signal = refl_signal_new(sizeof(refl_signal_node), name, parameters);
     if (!signal)
         return refl_failure();
@@ -262,16 +285,44 @@ refl_status refl_declare_signal(const refl_type *type, const char *name,
     return status;
 }
 
-void refl_retire_signals(const refl_image *image)
+static refl_status check_staged(refl_signal_node *node, const refl_image *staged)
 {
-    refl_lock();
+    REFL_TRY(find_owner(node));
+    if (!node->owner || !(node->owner->flags & REFL_FLAG_IDENTITY))
+        return refl_fail(REFL_ERROR_DECLARATION, "it has a signal, but is no reflected object");
+    for (const refl_signal_node *other = declared; other; other = other->next) {
+        const bool stays =
+            image_of(other) == staged ||
+            (is_published(other) && (!other->tables || image_of(other) != staged->replaces));
+        if (other != node && stays && meets(other, node->owner, name_of(node)))
+            REFL_TRY(check_repeat(other, node));
+    }
+    return node->signal ? REFL_OK : build_signal(node);
+}
+
+static refl_status check_image(const refl_image *staged)
+{
+    REFL_TRY(find_owners());
+    for (refl_signal_node *node = declared; node; node = node->next)
+        if (image_of(node) == staged && check_staged(node, staged) != REFL_OK)
+            return refl_error_of(node->spelling);
+    return REFL_OK;
+}
+
+/// A signal that was declared at run time goes on to that type's successor.
+static void replace_image(const refl_image *gone, const refl_image *next)
+{
+    (void)next;
     take_pending();
-    for (refl_signal_node **at = &declared; *at;) {
-        if ((*at)->tables && (*at)->tables->file->image == image)
-            *at = (*at)->next;
-        else
-            at = &(*at)->next;
+    for (refl_signal_node **at = &declared; gone && *at;) {
+        refl_signal_node *node = *at;
+        if (image_of(node) == gone) {
+            *at = node->next;
+            continue;
+        }
+        if (!node->tables && refl_direct_successor(node->owner))
+            node->owner = refl_direct_successor(node->owner);
+        at = &node->next;
     }
     REFL_ADD(&generation, 1);
-    refl_unlock();
 }

@@ -34,8 +34,4 @@ const refl_signal *refl_signal_named(const refl_object *object, const char *name
 /// Makes `Type.signal` the subject of the last error.
 REFL_COLD refl_status refl_error_in_signal(const refl_object *object, const refl_signal *signal);
 
-/// Takes back the signals that an image declares. One that another image declares as well, such as
-/// a reloaded copy of a plugin, is that image's from now on. Follow it with refl_world_rebind.
-void refl_retire_signals(const refl_image *image);
-
 #endif

@@ -1,40 +1,33 @@
 /// Making, flushing and freeing worlds.
 #include "object/world.h"
 
-#include "core/lock.h"
 #include "object/life.h"
+#include "object/origin.h"
 #include "object/queue.h"
 #include "object/reclaim.h"
+#include "object/reload.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/// 0 once the numbers have run out.
-static uint32_t next_number(void)
-{
-    static uint32_t worlds;
-    refl_lock();
-    const uint32_t number = worlds < UINT32_MAX ? ++worlds : 0;
-    refl_unlock();
-    return number;
-}
-
 refl_world *refl_world_new(void)
 {
     refl_link_objects();
-    const uint32_t number = next_number();
-    if (number == 0) {
-        refl_fail(REFL_ERROR_LIMIT, "the process has made too many worlds");
-        return NULL;
-    }
     refl_world *world = refl_allocate(sizeof *world, REFL_ALIGNOF(refl_world));
-    if (world)
-        *world = (refl_world){.number = number};
-    return world;
+    if (!world)
+        return NULL;
+    *world = (refl_world){.depth_limit = REFL_MAX_NESTING};
+    if (refl_world_enrol(world) == REFL_OK)
+        return world;
+    refl_free(world);
+    return NULL;
 }
 
-refl_status refl_fail_nesting(void)
+refl_status refl_check_depth(refl_world *world)
 {
+    refl_world_catch_up(world);
+    if (world->depth < REFL_MAX_NESTING)
+        return REFL_OK;
     return refl_fail(REFL_ERROR_LIMIT,
                      "emits and notifications are nested more than %d deep; defer one",
                      REFL_MAX_NESTING);
@@ -74,6 +67,7 @@ refl_status refl_world_free(refl_world *world)
     if (world->resources)
         world->resources->end(world->resources);
     refl_kins_free(world);
+    refl_world_withdraw(world);
     refl_pile_free(&world->objects.all);
     refl_pile_free(&world->links.all);
     refl_pile_free(&world->roots);
@@ -103,6 +97,8 @@ refl_status refl_world_flush(refl_world *world)
     REFL_TRY(refl_world_begin(world, "flush"));
     refl_failures failures;
     failures.count = 0;
+    if (!refl_world_is_open(world) || world->needs_rebinding)
+        refl_world_rebind(world);
     refl_queue_run(world, &failures);
     destroy_condemned(world);
     if (refl_reclaim(world) != REFL_OK)

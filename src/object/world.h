@@ -30,13 +30,14 @@ typedef struct refl_extras {
 
 struct refl_world {
     unsigned depth;          // how many listeners, hooks and notifications are in progress
+    unsigned depth_limit;    // 0 after an image has gone; changes atomically; see origin.h
     struct refl_link *ended; // connections to unlink once `depth` is 0
     refl_slots objects, links;
     refl_pile kin_by_class;         // of refl_kin *
     uint32_t first_dead, last_dead; // the slots of the objects that wait to be freed
     uint32_t number;                // no other world has had it
     const char *task;               // "flush" or the like, while one is in progress
-    bool closing;
+    bool closing, needs_rebinding;
     refl_pile kins;       // of refl_kin *, in the order of their first spawn
     refl_pile spans;      // of refl_pool_span
     refl_pile roots;      // of refl_ref
@@ -48,6 +49,7 @@ struct refl_world {
     refl_failure_handler *on_failure;
     void *failure_user;
     refl_attachment *resources;
+    refl_world *next, **listed_at; // under the lock
 };
 
 REFL_INLINE refl_kin *refl_world_kin(const refl_world *world, size_t index)
@@ -92,16 +94,23 @@ refl_status refl_check_id(const refl_world *world, refl_id id);
 /// The extras of a living object, made on first use, or NULL with an error.
 refl_extras *refl_extras_of(refl_object *object);
 
-REFL_COLD refl_status refl_fail_nesting(void);
+/// Ends the connections of the images that have gone since the last time.
+void refl_world_catch_up(refl_world *world);
+
+REFL_COLD refl_status refl_check_depth(refl_world *world);
 void refl_links_sweep(refl_world *world);
+
+/// Whether refl_world_enter would do nothing but count.
+REFL_INLINE bool refl_world_is_open(const refl_world *world)
+{
+    return world->depth < REFL_LOAD_RELAXED(&world->depth_limit);
+}
 
 /// Bracket the user's code. In between, no object or connection is freed.
 REFL_INLINE refl_status refl_world_enter(refl_world *world)
 {
-    if (REFL_UNLIKELY(world->depth >= REFL_MAX_NESTING)) {
-        refl_fail_nesting();
-        return REFL_ERROR_LIMIT;
-    }
+    if (REFL_UNLIKELY(!refl_world_is_open(world)))
+        REFL_TRY(refl_check_depth(world));
     world->depth++;
     return REFL_OK;
 }

@@ -1,3 +1,5 @@
+#include "core/image.h"
+#include "core/lock.h"
 #include "game.h"
 #include "object/reclaim.h"
 #include "object/reload.h"
@@ -18,7 +20,7 @@ static Gate *grow(Door *door)
     assert_ok(refl_relocation_add(&moves, door, sizeof *door, cell));
     refl_object_replace(&door->entity.object, cell);
     assert_ok(refl_world_retarget(world, &moves));
-    refl_world_rebind(world, NULL);
+    refl_world_rebind(world);
     refl_cell_free(&door->entity.object);
     refl_world_end(world);
     refl_pile_free(&moves);
@@ -66,31 +68,85 @@ static refl_status never(REFL_UNUSED void *user, REFL_UNUSED refl_world *its_wor
     return REFL_ERROR_STATE;
 }
 
+static void note_release(void *user)
+{
+    note("release:%s", (const char *)user);
+}
+
+static void replace(refl_image *gone, refl_image *next)
+{
+    refl_lock();
+    refl_image_replace(gone, next, false);
+    refl_unlock();
+}
+
 TEST(drops_the_callbacks_and_tasks_of_an_image)
 {
-    refl_image plugin = {0};
+    static refl_image plugin, library;
+    plugin.module = (struct refl_module *)&plugin; // which stays mapped
     Door *door = refl_spawn(world, Door);
-    const refl_listener callback = {.callback = record, .user = "plugin", .flags = REFL_DEFERRED};
+    const refl_listener later = {record, "plugin", note_release, NULL, NULL, REFL_DEFERRED};
+    const refl_listener now = {record, "library", note_release, NULL, NULL, 0};
     const refl_listener method = {.receiver = door, .method = "damage"};
-    assert_true(refl_connect_from(&plugin, door, "opened", &callback));
+    assert_true(refl_connect_from(&plugin, door, "opened", &later));
     assert_true(refl_connect_from(&plugin, door, "opened", &method));
+    assert_true(refl_connect_from(&library, door, "hurt", &now));
     assert_true(refl_connect(door, "opened", record, "host", REFL_DEFERRED));
     assert_ok(refl_post_from(&plugin, world, never, NULL, NULL));
     assert_ok(refl_emit(door, "opened", 1));
-    refl_world_rebind(world, &plugin);
+    replace(&plugin, NULL);
+    replace(&library, NULL);
+    assert_ok(refl_emit(door, "hurt", 1));
     assert_ok(refl_emit(door, "opened", 2));
     assert_ok(refl_world_flush(world));
-    assert_trail("nobody-1 nobody-2 host 1 host 2 ");
+    assert_trail("nobody-1 nobody-2 release:plugin host 1 host 2 ");
 }
 
-TEST(ends_the_connections_of_a_retired_signal)
+/// Registers a signal of Door, with no parameters, as a plugin's constructor would.
+typedef struct version {
+    refl_image image;
+    refl_file file;
+    refl_node tables;
+    refl_signal_node node;
+} version;
+
+static refl_status stage(version *v, const char *text, const version *replaced)
 {
+    static const uint32_t words[] = {1, 1, 1, 0};
+    v->file.image = &v->image;
+    v->tables = (refl_node){.file = &v->file, .text = text, .words = words, .source = "plugin.c"};
+    refl_staging_begin(replaced ? &replaced->image : NULL);
+    refl_register_signal(&v->node, &v->tables, "Door");
+    refl_staging_end();
+    refl_lock();
+    const refl_status status = refl_image_check(&v->image);
+    refl_unlock();
+    return status;
+}
+
+TEST(signals_come_and_go_with_their_images)
+{
+    static version first, second, clashing;
     Door *door = refl_spawn(world, Door);
-    const refl_connection link = refl_connect(door, "opened", record, "o", 0);
-    refl_retire_signals(&refl_this_image);
-    refl_world_rebind(world, NULL);
+    assert_ok(stage(&first, "Screaked", NULL));
+    assert_null(refl_find_object_signal(door, "creaked"));
+    replace(NULL, &first.image);
+    const refl_connection link = refl_connect(door, "creaked", record, "c", 0);
+
+    assert_fails(stage(&clashing, "Shurt", &first), REFL_ERROR_DECLARATION,
+                 "Door.hurt: Entity already");
+    replace(&clashing.image, NULL);
+    assert_ok(stage(&second, "Screaked", &first));
+    replace(&first.image, &second.image);
+    refl_world_rebind(world);
+    assert_ptr_equal(refl_find_object_signal(door, "creaked")->detail.image, &second.image);
+    assert_ok(refl_emit(door, "creaked"));
+    assert_trail("c ");
+
+    replace(&second.image, NULL);
+    assert_ok(refl_world_flush(world));
     assert_false(refl_is_connected(door, link));
-    assert_fails(refl_emit(door, "opened", 1), REFL_ERROR_NOT_FOUND, "no such signal");
+    assert_fails(refl_emit(door, "creaked"), REFL_ERROR_NOT_FOUND, "no such signal");
 }
 
 int main(void)
@@ -100,7 +156,7 @@ int main(void)
         IN_WORLD(an_object_keeps_all_it_has_in_new_storage),
         IN_WORLD(counts_objects_in_all_worlds_until_they_are_freed),
         IN_WORLD(drops_the_callbacks_and_tasks_of_an_image),
-        IN_WORLD(ends_the_connections_of_a_retired_signal),
+        IN_WORLD(signals_come_and_go_with_their_images),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
