@@ -1,0 +1,51 @@
+# refl-gen is built when libclang is there. It runs on the build machine, so not in a cross build.
+option(REFL_BUILD_GEN "Build refl-gen if libclang is found" ON)
+if(NOT REFL_BUILD_GEN OR CMAKE_CROSSCOMPILING OR NOT UNIX)
+    return()
+endif()
+
+file(GLOB llvm_prefixes /usr/lib/llvm-* /usr/lib/llvm/* /usr/local/opt/llvm /opt/homebrew/opt/llvm)
+list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
+find_path(REFL_LIBCLANG_DIR clang-c/Index.h PATHS ${llvm_prefixes} PATH_SUFFIXES include)
+if(REFL_LIBCLANG_DIR)
+    find_library(REFL_LIBCLANG_LIBRARY clang HINTS "${REFL_LIBCLANG_DIR}/../lib")
+endif()
+if(NOT REFL_LIBCLANG_DIR OR NOT REFL_LIBCLANG_LIBRARY)
+    message(STATUS "Skipping refl-gen: it needs libclang (Debian and Ubuntu: libclang-dev)")
+    return()
+endif()
+
+# The library that was found may be for another word size or C library than this build.
+include(CheckLibraryExists)
+check_library_exists("${REFL_LIBCLANG_LIBRARY}" clang_Type_getValueType "" REFL_LIBCLANG_LINKS)
+if(NOT REFL_LIBCLANG_LINKS)
+    message(STATUS "Skipping refl-gen: ${REFL_LIBCLANG_LIBRARY} does not link with this compiler")
+    return()
+endif()
+
+# What needs no libclang is a library of its own, for the side file's tests.
+set(text_sources attributes.c side_file.c support.c)
+add_library(refl_gen_text STATIC ${text_sources})
+target_include_directories(refl_gen_text PUBLIC "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(refl_gen_text PUBLIC _XOPEN_SOURCE=700)
+target_compile_options(refl_gen_text PUBLIC "SHELL:-idirafter \"${REFL_UTHASH_DIR}\"")
+target_link_libraries(refl_gen_text PUBLIC refl::refl)
+find_package(Iconv REQUIRED)
+target_link_libraries(refl_gen_text PRIVATE Iconv::Iconv)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
+list(REMOVE_ITEM sources ${text_sources})
+add_executable(refl-gen ${sources})
+add_executable(refl::refl-gen ALIAS refl-gen)
+target_include_directories(refl-gen SYSTEM PRIVATE "${REFL_LIBCLANG_DIR}")
+target_link_libraries(refl-gen PRIVATE refl_gen_text "${REFL_LIBCLANG_LIBRARY}")
+
+file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+file(RELATIVE_PATH to_library "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(refl-gen PRIVATE
+    GEN_VERSION="${PROJECT_VERSION}" GEN_PATH_TO_HEADERS="${to_headers}")
+set_target_properties(refl-gen PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(BUILD_SHARED_LIBS)
+    set_property(TARGET refl-gen APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_library}")
+endif()
+refl_export_target(refl-gen)
