@@ -283,6 +283,25 @@ static void anonymous_unions_and_structs(void **state)
     assert_text(refl_ref_of(Pixel, &pixel), "a", "7");
 }
 
+static void function_pointers_ignore_spacing(void **state)
+{
+    (void)state;
+    Pointers pointers = {0};
+    assert_ptr_equal(refl_ptr(Vec3(*)(int, float), refl_ref_of(Pointers, &pointers), "make"),
+                     &pointers.make);
+}
+
+typedef float Lanes4 __attribute__((vector_size(16)));
+REFL_STRUCT(Extended, REFL_PROPERTY(Lanes4, vector); REFL_PROPERTY(double _Complex, number););
+
+static void vectors_and_complex_numbers(void **state)
+{
+    (void)state;
+    assert_member(Extended, vector, REFL_KIND_OPAQUE);
+    assert_int_equal(property_of(Extended, "vector")->flags, 0);
+    assert_member(Extended, number, REFL_KIND_ARRAY);
+}
+
 REFL_ENUM(Mode, REFL_CONSTANT(MODE_OFF), REFL_CONSTANT(MODE_ON), REFL_CONSTANT(MODE_AUTO));
 
 REFL_STRUCT(Bits,
@@ -492,6 +511,8 @@ int main(void)
         cmocka_unit_test(arrays_of_up_to_four_dimensions),
         cmocka_unit_test(strings_pointers_and_function_pointers),
         cmocka_unit_test(anonymous_unions_and_structs),
+        cmocka_unit_test(function_pointers_ignore_spacing),
+        cmocka_unit_test(vectors_and_complex_numbers),
         cmocka_unit_test(bit_fields_touch_only_their_own_bits),
         cmocka_unit_test(packed_structs),
         cmocka_unit_test(over_aligned_structs_and_members),

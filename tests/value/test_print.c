@@ -113,6 +113,19 @@ static void references_are_not_followed(void **state)
     assert_prints(refl_ref_of(Link, &outer), expected);
 }
 
+REFL_STRUCT(Typed, REFL_PROPERTY(const refl_type *, type););
+REFL_STRUCT(Untagged, union { REFL_PROPERTY(uintptr_t, bits); REFL_PROPERTY(Typed, typed); };);
+
+static void no_pointer_in_an_untagged_union_is_trusted(void **state)
+{
+    (void)state;
+    const Untagged untagged = {.bits = 1};
+    char expected[64];
+    snprintf(expected, sizeof expected, "Untagged {\n  bits: 1,\n  typed: <Typed, %zu bytes>\n}\n",
+             sizeof(Typed));
+    assert_prints(refl_ref_of(Untagged, &untagged), expected);
+}
+
 static void failures_are_reported(void **state)
 {
     (void)state;
@@ -148,6 +161,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_member),
         cmocka_unit_test(references_are_not_followed),
+        cmocka_unit_test(no_pointer_in_an_untagged_union_is_trusted),
         cmocka_unit_test(failures_are_reported),
         cmocka_unit_test(a_full_disk_is_reported_despite_buffering),
     };
