@@ -94,6 +94,26 @@ static refl_status read_string(refl_arena *arena, const refl_note *note, const c
     return text && !*value ? REFL_ERROR_MEMORY : REFL_OK;
 }
 
+/// Checks what the compiler made of a default in braces, or of text.
+static refl_status check_contents(const refl_type *type, const char *value, const refl_range *range)
+{
+    const refl_type *element = refl_recipe_of(type)->element;
+    if (refl_is_scalar(type))
+        return refl_check_range(range, type->detail.tag, value);
+    if (type->kind == REFL_KIND_CHARS && !memchr(value, '\0', type->size))
+        return refl_fail(REFL_ERROR_RANGE, "the text and its terminator do not fit %s", type->name);
+    for (size_t i = 0; type->kind == REFL_KIND_ARRAY && i < type->length; i++)
+        REFL_TRY(check_contents(element, value + i * element->size, range));
+    for (size_t i = 0; i < type->property_count; i++) {
+        const refl_property *inner = &type->properties[i];
+        const refl_member *member = inner->detail.member;
+        if (!(inner->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR | REFL_FLAG_OVERLAPS)) &&
+            !member->present && (!member->tag || refl_tag_selects(inner, value)))
+            REFL_TRY(check_contents(member->provisional, value + inner->offset, inner->range));
+    }
+    return REFL_OK;
+}
+
 static refl_status convert_default(refl_arena *arena, const refl_property *property,
                                    const refl_type *type, const refl_note *note, void *value)
 {
@@ -103,15 +123,8 @@ static refl_status convert_default(refl_arena *arena, const refl_property *prope
         return read_number(property, type, note, value);
     if (type->kind == REFL_KIND_STRING || type->kind == REFL_KIND_TYPE)
         return read_string(arena, note, value);
-    if (type->kind == REFL_KIND_CHARS && !memchr(note->data, '\0', type->size))
-        return refl_fail(REFL_ERROR_RANGE, "the text and its terminator do not fit %s", type->name);
     memcpy(value, note->data, type->size);
-    const refl_type *element = type;
-    while (element->kind == REFL_KIND_ARRAY)
-        element = refl_recipe_of(element)->element;
-    for (size_t at = 0; refl_is_scalar(element) && at < type->size; at += element->size)
-        REFL_TRY(refl_check_range(property->range, element->detail.tag, (char *)value + at));
-    return REFL_OK;
+    return check_contents(type, value, property->range);
 }
 
 static refl_status read_default(refl_arena *arena, refl_property *property, const refl_type *type)

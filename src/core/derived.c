@@ -2,6 +2,7 @@
 
 #include "core/builtin.h"
 #include "core/draft.h"
+#include "core/spelling.h"
 #include "core/table.h"
 
 #include <stdio.h>
@@ -131,7 +132,12 @@ REFL_COLD const refl_type *refl_derive_opaque(const char *name, size_t length, s
     key wanted;
     memset(&wanted, 0, sizeof wanted);
     start_recipe(&wanted.recipe, REFL_KIND_OPAQUE, size, align);
-    memcpy(wanted.name, name, length < NAME_SIZE ? length : NAME_SIZE - 1);
+    // Spaces count only between words, since a formatter may move the others.
+    for (size_t from = 0, to = 0; from < length && to < NAME_SIZE - 1; from++)
+        if (name[from] != ' ' ||
+            (from > 0 && refl_word_length(name + from - 1, name + length) > 0 &&
+             refl_word_length(name + from + 1, name + length) > 0))
+            wanted.name[to++] = name[from];
     return intern(&wanted);
 }
 

@@ -10,6 +10,8 @@
 refl_node *refl_pending_nodes; // newest first
 static uint32_t registrations;
 
+const char refl_registry_mark[] = "This file holds a registry of refl.";
+
 static struct {
     refl_node *backlog;  // taken from the pending list but not yet entered; oldest first
     refl_pile ungrouped; // entered but not yet in a group; oldest first
@@ -23,6 +25,7 @@ static struct {
 void refl_register(refl_node *node, const refl_file *file, const char *text, const uint32_t *words,
                    const void *data, const char *source)
 {
+    REFL_KEEP(refl_registry_mark);
     refl_image_enter(file->image, NULL);
     *node = (refl_node){REFL_LOAD_RELAXED(&refl_pending_nodes), file, text, words, data, source, 0};
     while (!REFL_REPLACE(&refl_pending_nodes, &node->next, node)) {

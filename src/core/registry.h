@@ -29,6 +29,9 @@ typedef struct refl_group {
 /// This and refl_registry_is_current need no lock.
 uint32_t refl_generation(void);
 
+/// Text that every file which holds a registry has in it, by which the loader knows a second one.
+extern const char refl_registry_mark[];
+
 extern refl_node *refl_pending_nodes;
 REFL_INLINE bool refl_registry_is_current(void)
 {

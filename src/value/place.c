@@ -36,14 +36,14 @@ REFL_COLD static refl_status fail_not_live(const refl_property *property, const 
                      constant ? constant->name : refl_label_number(value).text);
 }
 
-static bool holds_pointers(const refl_type *type)
+bool refl_holds_pointers(const refl_type *type)
 {
     while (type && type->kind == REFL_KIND_ARRAY)
         type = refl_recipe_of(type)->element;
     if (!type || type->kind == REFL_KIND_STRING || type->kind > REFL_KIND_STRUCT)
         return true;
     for (size_t i = 0; i < type->property_count; i++)
-        if (holds_pointers(refl_property_type(&type->properties[i])))
+        if (refl_holds_pointers(refl_property_type(&type->properties[i])))
             return true;
     return false;
 }
@@ -51,7 +51,7 @@ static bool holds_pointers(const refl_type *type)
 /// The bytes of an untagged union may be anything, so no pointer in them can be trusted.
 static refl_status check_untagged(const refl_type *type)
 {
-    if (holds_pointers(type))
+    if (refl_holds_pointers(type))
         return refl_fail(REFL_ERROR_DECLARATION,
                          "it shares its bytes with another property; give each a REFL_WHEN");
     return REFL_OK;

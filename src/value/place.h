@@ -105,6 +105,9 @@ void refl_map_key_close(refl_map_key *key);
 /// A step as an index below `length`.
 refl_status refl_step_index(const refl_value *step, size_t length, size_t *index);
 
+/// Whether instances have any pointer in their own bytes, which an untagged union cannot vouch for.
+bool refl_holds_pointers(const refl_type *type);
+
 /// Fails unless the place has an address that outlasts the walk.
 refl_status refl_check_addressable(const refl_place *place);
 

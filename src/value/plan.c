@@ -202,6 +202,32 @@ static refl_status add_hook(planner *p, refl_step step, const refl_type *type, r
                      : REFL_OK;
 }
 
+static bool is_at(const refl_note *note, const refl_property *property)
+{
+    return note && note->number == property->offset && property->size > 0;
+}
+
+/// A union's member goes with its tag, and a count or a flag with the members that it serves.
+static bool outlasts_a_load(const refl_type *type, const refl_property *property)
+{
+    const refl_property *tag = property->detail.member->tag;
+    if (tag || (property->flags & REFL_FLAG_TRANSIENT))
+        return ((tag ? tag : property)->flags & REFL_FLAG_TRANSIENT) != 0;
+    const bool may_serve = (property->flags & REFL_FLAG_COUNT) || property->kind == REFL_KIND_BOOL;
+    bool serves = false;
+    for (size_t i = 0; may_serve && i < type->property_count; i++) {
+        const refl_property *other = &type->properties[i];
+        if (other == property || (!is_at(other->detail.member->count, property) &&
+                                  !is_at(other->detail.member->present, property)))
+            continue;
+        if (!((other->detail.member->tag ? other->detail.member->tag : other)->flags &
+              REFL_FLAG_TRANSIENT))
+            return false;
+        serves = true;
+    }
+    return serves;
+}
+
 static refl_status add_struct(planner *p, refl_step step)
 {
     const refl_type *type = step.type;
@@ -212,7 +238,7 @@ static refl_status add_struct(planner *p, refl_step step)
     for (size_t i = 0; i < type->property_count; i++) {
         refl_step member = step;
         member.property = &type->properties[i];
-        member.transient |= (member.property->flags & REFL_FLAG_TRANSIENT) != 0;
+        member.transient |= outlasts_a_load(type, member.property);
         REFL_TRY(member.property->detail.member->tag ? add_guarded(p, member)
                                                      : add_member(p, member));
     }

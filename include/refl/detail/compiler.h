@@ -101,7 +101,7 @@
 #endif
 
 /// What REFL_CLASS_OF gives for a value. Classes 1 to 4 are the integers.
-#define REFL_CLASS_OF(x) __builtin_classify_type(x)
+#define REFL_CLASS_OF(x) (__builtin_classify_type(x) & 0xFF)
 enum {
     REFL_CLASS_POINTER = 5,
     REFL_CLASS_REAL = 8,
@@ -121,6 +121,9 @@ enum {
 #else
 #define REFL_OPAQUE(variable) __asm__("" : "+r"(variable))
 #endif
+
+/// Counts as a use of an address, so that the linker keeps what is there.
+#define REFL_KEEP(address) __asm__ volatile("" : : "r"(address))
 
 /// Lets AddressSanitizer report uses of pooled memory that is free.
 #ifdef __has_feature

@@ -107,6 +107,7 @@ REFL_END_DECLARATIONS
 
 #include <refl/detail/shape_cpp.h>
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REFL_DEFINE_SHAPE_(T) const uint32_t *refl_shape_ = refl_shape_for<T>::words
 #define REFL_TYPEOF_(T, allow_opaque) REFL_CACHED_TYPE_(#T, allow_opaque, REFL_DEFINE_SHAPE_(T))
 #define REFL_POINTER_TO_(T, pointer) static_cast<std::add_const_t<T> *>(pointer)

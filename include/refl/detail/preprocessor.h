@@ -18,7 +18,7 @@
 /// `no`. Most members have such a type, and skipping their shapes is what keeps compilation quick.
 #define REFL_IF_SCALAR_(word, yes, no) REFL_SECOND_(word(REFL_FOUND_)(yes), no, )
 #define REFL_FOUND_(...) , __VA_ARGS__,
-#define REFL_WORD__Bool REFL_OPEN_
+#define REFL_WORD__Bool REFL_OPEN_ // NOLINT(bugprone-reserved-identifier): pasted from _Bool
 #define REFL_WORD_bool REFL_OPEN_
 #define REFL_WORD_char REFL_OPEN_
 #define REFL_WORD_short REFL_OPEN_

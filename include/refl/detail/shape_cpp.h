@@ -20,6 +20,7 @@ template <class Qualified> constexpr uint32_t refl_tag_for()
         constexpr uint32_t tag = refl_tag_for<Target>();
         return tag ? tag | REFL_TAG_POINTER | (std::is_const_v<Target> ? REFL_TAG_TO_CONST : 0) : 0;
     } else {
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REFL_TAG_IF_SAME_(type, tag) std::is_same_v<T, type> ? tag:
         return REFL_NUMBERS_(REFL_TAG_IF_SAME_) std::is_void_v<T> ? REFL_TAG_VOID : REFL_TAG_NONE;
     }
