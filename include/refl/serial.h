@@ -26,6 +26,7 @@ typedef struct refl_read_options {
     bool ignore_unknown; ///< skip keys that no property claims, instead of failing
     bool merge;          ///< missing keys keep their values; objects merge, arrays are replaced
     bool strict;         ///< JSON: RFC 8259 only, so no comments, trailing commas or BOM
+    bool plain_values;   ///< a refl_value takes the document as it is, with no `$type` read
     refl_format format;  ///< for refl_load
     const char *name;    ///< what errors call the input; refl_load gives the file's path
     size_t max_depth;    ///< 0 is REFL_DEFAULT_MAX_DEPTH. Each level takes some stack.
@@ -46,6 +47,7 @@ typedef struct refl_read_options {
 typedef struct refl_write_options {
     unsigned indent;    ///< JSON: spaces for each level, up to 16. 0 is one line; in refl_save, 2.
     bool compact;       ///< JSON on one line, also in refl_save
+    bool plain_values;  ///< a refl_value gives only its data, with no `$type` around an instance
     refl_format format; ///< for refl_save
     size_t max_depth;   ///< 0 is REFL_DEFAULT_MAX_DEPTH. Each level takes some stack.
 

@@ -1,0 +1,264 @@
+/// The rules for reading any form, pointers and codecs.
+#include "serial/reader.h"
+#include "value/init.h"
+#include "value/storage.h"
+
+#include <refl/lifetime.h>
+
+refl_status refl_read_form(refl_reader *r, const refl_form *form, void *to, const void *base)
+{
+    switch (form->kind) {
+    case REFL_FORM_OPAQUE:
+        return refl_fail_unsaved(form->type);
+    case REFL_FORM_BOOL:
+    case REFL_FORM_NUMBER:
+    case REFL_FORM_ENUM:
+        return refl_read_scalar(r, form, to, base);
+    case REFL_FORM_STRUCT:
+        return refl_read_struct_keeping(r, form, to, base, NULL);
+    case REFL_FORM_ARRAY:
+    case REFL_FORM_SEQUENCE:
+        return refl_read_sequence(r, form, to, base);
+    case REFL_FORM_MAP:
+        return refl_read_map(r, form, to, base);
+    case REFL_FORM_CHILD:
+    case REFL_FORM_OBJECT:
+        return refl_read_pointer(r, form, to, base);
+    case REFL_FORM_VALUE:
+        return refl_read_value(r, to, base);
+    case REFL_FORM_CODEC:
+        return refl_read_decoded(r, form, to, base);
+    default:
+        return refl_read_text(r, form, to, base);
+    }
+}
+
+refl_status refl_read_from(refl_reader *r, const refl_value *document, const refl_form *form,
+                           void *to, const void *base)
+{
+    const refl_syntax *syntax = r->syntax;
+    const refl_bookmark place = refl_here(r);
+    refl_reader_use_document(r, document);
+    const refl_status status = refl_read_form(r, form, to, base);
+    r->syntax = syntax;
+    refl_go_to(r, place);
+    return status;
+}
+
+static void discard(const refl_type *type, void *instance)
+{
+    refl_release_instance(type, instance);
+    refl_free(instance);
+}
+
+refl_status refl_read_new(refl_reader *r, const refl_form *form, const void *base, void **instance)
+{
+    void *made = refl_allocate_instance(form->type);
+    if (!made)
+        return refl_failure();
+    refl_status status = refl_prepare(form, made);
+    if (status == REFL_OK && base && r->options.merge)
+        status = refl_relocation_add(&r->transaction.relocations, base, form->type->size, made);
+    if (status == REFL_OK && (status = refl_read_form(r, form, made, base)) == REFL_OK)
+        *instance = made;
+    else
+        discard(form->type, made);
+    return status;
+}
+
+/// Moves past `$type`, and stops at `$value` or at the end.
+static refl_status next_in_box(refl_reader *r, refl_items *box, bool *at_value)
+{
+    for (refl_token key;;) {
+        REFL_TRY(refl_advance(r, box, &key, at_value));
+        const bool is_text = *at_value && key.kind == REFL_TOKEN_TEXT && box->index <= 2;
+        if (!*at_value || (is_text && refl_string_is(key.text, REFL_VALUE_KEY)))
+            return REFL_OK;
+        if (!is_text || !refl_string_is(key.text, REFL_TYPE_KEY))
+            return refl_fail(REFL_ERROR_SYNTAX, "no other key may stand beside $type and $value");
+        REFL_TRY(refl_skip(r));
+    }
+}
+
+refl_status refl_enter_box(refl_reader *r, refl_items *box)
+{
+    refl_token token;
+    bool at_value = false;
+    REFL_TRY(refl_take(r, &token));
+    *box = token.items;
+    REFL_TRY(next_in_box(r, box, &at_value));
+    return at_value ? REFL_OK : refl_fail(REFL_ERROR_NOT_FOUND, "the key $value is missing");
+}
+
+refl_status refl_leave_box(refl_reader *r, refl_items *box)
+{
+    bool at_value = false;
+    REFL_TRY(next_in_box(r, box, &at_value));
+    return at_value ? refl_fail_repeated() : REFL_OK;
+}
+
+/// The type that `$type` names, or NULL if the next value has no such key.
+static refl_status find_named_type(refl_reader *r, const refl_type *declared,
+                                   const refl_type **type)
+{
+    const refl_bookmark start = refl_here(r);
+    bool found = false;
+    refl_token name;
+    REFL_TRY(refl_look_for(r, REFL_TYPE_KEY, &found));
+    if (found) {
+        REFL_TRY(refl_take(r, &name));
+        if (name.kind != REFL_TOKEN_TEXT)
+            return refl_fail_found("the name of a type", &name);
+        REFL_TRY(refl_type_of_name(&r->type_names, name.text, declared, type));
+        if (!*type)
+            return refl_fail(REFL_ERROR_NOT_FOUND, "no one type derived from %s is named \"%.*s\"",
+                             declared->name, REFL_QUOTE(name.text));
+    }
+    refl_go_to(r, start);
+    return REFL_OK;
+}
+
+/// The child is linked only once it is whole, since its real type says how it is freed.
+static refl_status read_derived_child(refl_reader *r, const refl_form *form, void *to,
+                                      void *current)
+{
+    const refl_type *declared = form->plan->element;
+    const refl_type *was = current ? refl_real_type(declared, current) : declared;
+    const refl_type *named = NULL;
+    REFL_TRY(find_named_type(r, declared, &named));
+    const refl_type *type = named ? named : was;
+    const refl_form *of_child = type == declared ? refl_element_form(form) : refl_form_of(type);
+    if (!of_child)
+        return refl_failure();
+    const bool boxed = named && of_child->kind != REFL_FORM_STRUCT;
+    refl_items box;
+    void *child = NULL;
+    if (boxed)
+        REFL_TRY(refl_enter_box(r, &box));
+    REFL_TRY(refl_read_new(r, of_child, type == was ? current : NULL, &child));
+    const refl_type *real = refl_real_type(declared, child);
+    if (real != type) {
+        discard(type, child);
+        return refl_fail(REFL_ERROR_TYPE,
+                         "it was read as a %s, but says that it is a %s; \"%s\" "
+                         "must name its real type",
+                         type->name, real->name, REFL_TYPE_KEY);
+    }
+    refl_store_pointer(to, child);
+    return boxed ? refl_leave_box(r, &box) : REFL_OK;
+}
+
+static refl_status read_child(refl_reader *r, const refl_form *form, void *to, const void *base)
+{
+    void *current = base && r->options.merge ? refl_load_pointer(base) : NULL;
+    if (refl_hook_of(form->plan->element, REFL_HOOK_DYNAMIC_TYPE))
+        return read_derived_child(r, form, to, current);
+    const refl_form *element = refl_element_form(form);
+    void *child = NULL;
+    if (!element)
+        return refl_failure();
+    REFL_TRY(refl_read_new(r, element, current, &child));
+    refl_store_pointer(to, child);
+    return REFL_OK;
+}
+
+static refl_status decode_object(refl_reader *r, const refl_type *type, const refl_value *form,
+                                 refl_ref *object)
+{
+    if (!r->options.decode_object)
+        return refl_fail(REFL_ERROR_OWNERSHIP,
+                         "it refers to an object; load it as a resource, or give decode_object");
+    const unsigned serial = refl_error_serial();
+    const refl_status status = r->options.decode_object(r->options.user, type, form, object);
+    if (status != REFL_OK)
+        return refl_error_serial() == serial ? refl_fail(status, "decode_object refused")
+                                             : refl_error_wrap();
+    if (!object->ptr)
+        return REFL_OK;
+    REFL_TRY(refl_check_ref(*object));
+    *object = refl_real(*object);
+    return !type || refl_is_a(object->type, type)
+               ? REFL_OK
+               : refl_fail(REFL_ERROR_TYPE, "it refers to a %s, not to a %s", object->type->name,
+                           type->name);
+}
+
+refl_status refl_read_object(refl_reader *r, const refl_type *type, refl_ref *object)
+{
+    refl_value form = {0};
+    *object = (refl_ref){0};
+    refl_status status = refl_read_plain(r, &form);
+    if (status == REFL_OK)
+        status = decode_object(r, type, &form, object);
+    refl_value_fini(&form);
+    return status;
+}
+
+refl_status refl_read_pointer(refl_reader *r, const refl_form *form, void *to, const void *base)
+{
+    const refl_bookmark start = refl_here(r);
+    refl_token token;
+    REFL_TRY(refl_take(r, &token));
+    if (token.kind == REFL_TOKEN_NULL)
+        return REFL_OK;
+    refl_go_to(r, start);
+    if (form->kind == REFL_FORM_CHILD)
+        return read_child(r, form, to, base);
+    refl_ref object;
+    REFL_TRY(refl_read_object(r, form->plan->element, &object));
+    refl_store_pointer(to, object.ptr);
+    return REFL_OK;
+}
+
+/// Runs the user's decoder on memory that is all zero.
+static refl_status decode(const refl_form *form, void *to, const refl_value *encoded,
+                          const void *base)
+{
+    REFL_TRY(refl_init_all(form->type, to, 1));
+    REFL_TRY(refl_hook_call(form->decode, to, refl_unconst(encoded)));
+    return refl_is_scalar(form->type) && form->range ? refl_check_scalar(form, to, base) : REFL_OK;
+}
+
+/// A decoder may fill plain members, which are never staged. So after a trial, it runs again on
+/// the target itself.
+static refl_status decode_in_target(refl_reader *r, const refl_form *form, void *to,
+                                    refl_value *encoded)
+{
+    refl_scratch scratch;
+    void *trial = refl_scratch_open(&scratch, form->type);
+    const refl_status status = trial ? decode(form, trial, encoded, NULL) : REFL_ERROR_MEMORY;
+    if (trial)
+        refl_release_instance(form->type, trial);
+    refl_scratch_close(&scratch);
+    REFL_TRY(status);
+    refl_value *kept = refl_keep(r, *encoded);
+    *encoded = (refl_value){0};
+    if (!kept)
+        return REFL_ERROR_MEMORY;
+    REFL_TRY(refl_fill(r, form->type, to, NULL, false));
+    return refl_call_later(r, form->decode, to, kept);
+}
+
+static refl_status decode_staged(refl_reader *r, const refl_form *form, void *to,
+                                 refl_value *encoded, const void *base)
+{
+    const bool in_target = refl_is_in_target(r, to);
+    if (in_target && (!form->plan->whole || form->plan->has_init_hooks))
+        return decode_in_target(r, form, to, encoded);
+    if (!in_target && form->prepares)
+        refl_release_instance(form->type, to);
+    return decode(form, to, encoded, base);
+}
+
+refl_status refl_read_decoded(refl_reader *r, const refl_form *form, void *to, const void *base)
+{
+    const char *mark = refl_next_in_document(r) ? r->mark : r->at;
+    refl_value encoded = {0};
+    refl_status status = refl_read_plain(r, &encoded);
+    if (status == REFL_OK) {
+        r->mark = mark;
+        status = decode_staged(r, form, to, &encoded, base);
+    }
+    refl_value_fini(&encoded);
+    return status == REFL_OK ? refl_queue_hooks(r, form->type, REFL_HOOK_LOAD, to, NULL) : status;
+}

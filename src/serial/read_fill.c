@@ -1,0 +1,205 @@
+/// What a file does not say: defaults, and in a merge the values that stay.
+#include "core/bits.h"
+#include "serial/reader.h"
+#include "value/assign.h"
+#include "value/init.h"
+#include "value/storage.h"
+
+#include <string.h>
+
+refl_status refl_prepare_slowly(const refl_form *form, void *instance)
+{
+    REFL_TRY(refl_init_all(form->type, instance, 1));
+    refl_release_all(form->type, instance, 1, REFL_EXTENT_SAVED);
+    refl_move_members(form->type, instance, NULL, REFL_EXTENT_SAVED);
+    return REFL_OK;
+}
+
+bool refl_is_in_target(const refl_reader *r, const void *address)
+{
+    const refl_transaction *t = &r->transaction;
+    return t->in_union == 0 && (uintptr_t)address - (uintptr_t)t->staged < t->target.type->size;
+}
+
+/// Copies a part of an instance. Whoever made that instance has said where the whole has moved.
+static refl_status copy_part(refl_reader *r, const refl_type *type, void *to, const void *from,
+                             refl_extent extent)
+{
+    refl_pile *relocations = &r->transaction.relocations;
+    const size_t own = relocations->count;
+    REFL_TRY(refl_stage_copy(&r->transaction, type, to, from, extent));
+    refl_relocation *all = relocations->items;
+    all[own] = all[--relocations->count];
+    return REFL_OK;
+}
+
+static refl_status fill_accessor(refl_reader *r, const refl_property *property, char *owner,
+                                 const char *owner_base)
+{
+    const void *fallback = refl_base_of(property, NULL);
+    const refl_type *type = refl_property_type(property);
+    const bool merges = r->options.merge && owner_base;
+    refl_value value = {0};
+    if (merges ? refl_is_in_target(r, owner) : !fallback)
+        return REFL_OK;
+    if (merges) {
+        REFL_TRY(refl_accessor_read(property, owner_base, &value));
+    } else if (type->kind == REFL_KIND_STRING) {
+        value = refl_value_string(refl_load_pointer(fallback));
+    } else {
+        value = refl_value_instance(refl_ref_from(type, fallback));
+    }
+    return refl_transaction_set(&r->transaction, property, owner, value);
+}
+
+static refl_status fill_union_member(refl_reader *r, const refl_type *type, void *to,
+                                     const void *base, bool loaded)
+{
+    REFL_TRY(refl_prepare_slowly(&(refl_form){.type = type}, to));
+    r->transaction.in_union++;
+    const refl_status status = refl_fill(r, type, to, base, loaded);
+    r->transaction.in_union--;
+    return status;
+}
+
+static bool has_parts(const refl_type *type)
+{
+    return type->kind == REFL_KIND_STRUCT || type->kind == REFL_KIND_ARRAY;
+}
+
+refl_status refl_fill_member(refl_reader *r, const refl_property *property, char *owner,
+                             const char *owner_base, bool loaded)
+{
+    const refl_type *type = refl_property_type(property);
+    const bool inherits = owner_base && refl_property_is_live(property, owner_base);
+    if (!type)
+        return refl_failure();
+    if (property->flags & REFL_FLAG_ACCESSOR)
+        return fill_accessor(r, property, owner, inherits ? owner_base : NULL);
+    if (inherits && (property->flags & REFL_FLAG_BITS))
+        return refl_bits_store(property, owner, refl_property_number(property, owner_base));
+    if (!inherits && !has_parts(type))
+        return refl_init_property(property, owner);
+    const void *base = refl_base_of(property, owner_base);
+    char *to = owner + property->offset;
+    return property->detail.member->tag && has_parts(type)
+               ? fill_union_member(r, type, to, base, loaded)
+               : refl_fill(r, type, to, base, loaded);
+}
+
+static refl_status keep_transient(refl_reader *r, const refl_property *property, char *owner,
+                                  const char *base)
+{
+    const refl_type *type = refl_property_type(property);
+    char *to = owner + property->offset;
+    if (!type)
+        return refl_failure();
+    if (property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR))
+        return property->detail.member->getter && !property->detail.member->setter
+                   ? REFL_OK
+                   : refl_fill_member(r, property, owner, base, false);
+    if (type->kind == REFL_KIND_OPAQUE)
+        return REFL_OK; // as with a plain member, only a copy hook knows how
+    REFL_TRY(refl_release_all(type, to, 1, REFL_EXTENT_MEMBERS));
+    refl_move_members(type, to, NULL, REFL_EXTENT_MEMBERS);
+    return copy_part(r, type, to, base + property->offset, REFL_EXTENT_MEMBERS);
+}
+
+refl_status refl_queue_hooks(refl_reader *r, const refl_type *type, refl_hook_kind kind, void *to,
+                             const void *argument)
+{
+    for (size_t depth = 0; refl_hook_of(type, kind) && depth <= type->detail.depth; depth++) {
+        const refl_hook *hook = refl_note_hook(type->detail.ancestors[depth]->notes, kind);
+        if (hook)
+            REFL_TRY(refl_call_later(r, hook, to, refl_unconst(argument)));
+    }
+    return REFL_OK;
+}
+
+refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base,
+                              bool loaded)
+{
+    // A merge makes heap instances anew, so it must carry over what a file never holds.
+    const bool carries = r->options.merge && base && !refl_is_in_target(r, to);
+    for (size_t i = 0; i < type->property_count; i++) {
+        const refl_property *property = &type->properties[i];
+        const refl_property *tag = property->detail.member->tag;
+        if (!(property->flags & REFL_FLAG_TRANSIENT))
+            continue;
+        if (tag && !(tag->flags & REFL_FLAG_TRANSIENT) && refl_tag_selects(property, to)) {
+            const refl_type *member = refl_property_type(property);
+            const bool stays = member && member->kind != REFL_KIND_OPAQUE && r->options.merge &&
+                               base && refl_tag_selects(property, base) &&
+                               !(property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR));
+            REFL_TRY(stays ? copy_part(r, member, to + property->offset, base + property->offset,
+                                       REFL_EXTENT_INSTANCE)
+                           : refl_init_property(property, to));
+        } else if (carries && !tag && !(property->flags & REFL_FLAG_TAG)) {
+            REFL_TRY(keep_transient(r, property, to, base));
+        }
+    }
+    if (carries)
+        REFL_TRY(refl_queue_hooks(r, type, REFL_HOOK_COPY, to, base));
+    return loaded ? refl_queue_hooks(r, type, REFL_HOOK_LOAD, to, NULL) : REFL_OK;
+}
+
+/// Tags are filled in the first round, and the members that they make live in the second.
+static refl_status fill_struct(refl_reader *r, const refl_type *type, char *to, const char *base,
+                               bool loaded)
+{
+    for (size_t i = 0; i < 2 * type->property_count; i++) {
+        const refl_property *property = &type->properties[i % type->property_count];
+        const refl_member *member = property->detail.member;
+        if ((property->flags & (REFL_FLAG_TRANSIENT | REFL_FLAG_COUNT)) ||
+            (member->tag != NULL) != (i >= type->property_count) ||
+            !refl_property_is_live(property, to))
+            continue;
+        if (member->present && base)
+            to[member->present->number] = base[member->present->number];
+        if (refl_fill_member(r, property, to, base, loaded && !member->present) != REFL_OK)
+            return refl_error_in_name(property->name);
+    }
+    return refl_fill_unsaved(r, type, to, base, loaded);
+}
+
+refl_status refl_fill(refl_reader *r, const refl_type *type, void *to, const void *base,
+                      bool loaded)
+{
+    if (type->kind == REFL_KIND_STRUCT)
+        return fill_struct(r, type, to, base, loaded);
+    if (type->kind == REFL_KIND_ARRAY) {
+        const refl_type *element = refl_recipe_of(type)->element;
+        for (size_t at = 0; at < type->size; at += element->size)
+            REFL_TRY(refl_fill(r, element, (char *)to + at, base ? (const char *)base + at : NULL,
+                               loaded));
+        return REFL_OK;
+    }
+    if (!base)
+        return REFL_OK;
+    if (!refl_is_scalar(type) && type->kind != REFL_KIND_CHARS && type->kind != REFL_KIND_OPAQUE)
+        return copy_part(r, type, to, base, REFL_EXTENT_MEMBERS);
+    memcpy(to, base, type->size);
+    return REFL_OK;
+}
+
+refl_status refl_fill_entries(refl_reader *r, refl_value *to, const refl_value *base)
+{
+    if (base->kind != REFL_VALUE_MAP)
+        return REFL_OK;
+    if (to->kind == REFL_VALUE_NIL)
+        REFL_TRY(refl_value_new_map(to));
+    const refl_type *type = to->ref.type;
+    const refl_plan *plan = refl_plan_of(type);
+    if (!plan)
+        return refl_failure();
+    for (refl_map_item item = {0}; refl_map_ops.next(type, base->ref.ptr, &item);) {
+        if (refl_map_ops.find(type, to->ref.ptr, item.key, item.key_size))
+            continue;
+        void *entry = refl_storage_insert(type, plan, to->ref.ptr, item.key, item.key_size);
+        if (!entry)
+            return refl_failure();
+        REFL_TRY(refl_stage_copy(&r->transaction, plan->element, entry, item.value,
+                                 REFL_EXTENT_MEMBERS));
+    }
+    return REFL_OK;
+}
