@@ -1,0 +1,69 @@
+/// What a patch has done to a value so far. Nothing that it takes out is freed before the end, so
+/// that going back needs no memory and leaves every part at its old address.
+#ifndef REFL_SERIAL_PATCH_JOURNAL_H
+#define REFL_SERIAL_PATCH_JOURNAL_H
+
+#include "serial/patch/overlay.h"
+
+/// One edit. It is the first member of a struct with whatever the two functions need.
+typedef struct refl_deed {
+    struct refl_deed *earlier;
+    void (*undo)(struct refl_deed *deed); // may be NULL, as may the next
+    void (*finish)(struct refl_deed *deed);
+} refl_deed;
+
+/// Starts as `{0}`, but for `watches`.
+typedef struct refl_journal {
+    refl_arena arena;
+    refl_deed *last;
+    bool watches;       // references may lead into what moves or goes
+    unsigned depth;     // of the part that is being edited
+    refl_pile moves;    // which references have yet to follow
+    bool ran_user_code; // so setters and load hooks have something to take back
+} refl_journal;
+
+/// Adds a deed of `size` bytes, zero but for its functions; or gives NULL with an error. It must be
+/// fit to be undone at every point from then on.
+void *refl_journal_add(refl_journal *j, size_t size, void (*undo)(refl_deed *),
+                       void (*finish)(refl_deed *));
+
+/// Zeroed room for instances, which lasts as long as the journal; or NULL with an error.
+char *refl_journal_room(refl_journal *j, const refl_type *type, size_t count);
+
+/// Undoes every deed or, if `status` is REFL_OK, frees what they took out. The arena stays.
+void refl_journal_end(refl_journal *j, refl_status status);
+
+/* ---- Edits ---- */
+
+/// Initialises all-zero memory as a new element.
+refl_status refl_journal_create(refl_journal *j, const refl_type *type, void *at);
+
+/// Notes that a part's load hooks are going to run, so that they run again after a failure.
+refl_status refl_journal_will_load(refl_journal *j, const refl_part *part);
+
+/// Take out the saved members of a part, or some fields of a struct, and leave them zero for a
+/// read. The list of fields ends in NULL, and lasts as long as the journal.
+refl_status refl_journal_clear(refl_journal *j, const refl_part *part);
+refl_status refl_journal_clear_fields(refl_journal *j, const refl_part *owner,
+                                      const refl_field *const *fields);
+
+/// Gives an array the elements that its node has now, and a map its keys, less any that `besides`
+/// claims. New elements are initialised.
+refl_status refl_journal_rearrange(refl_journal *j, const refl_part *array,
+                                   const refl_patch_node *node);
+refl_status refl_journal_rekey(refl_journal *j, const refl_part *map, const refl_patch_node *node,
+                               const refl_fields *besides);
+
+/* ---- References ---- */
+
+/// Note that bytes have moved, or are gone if `to` is NULL; and that what an instance owns is gone.
+refl_status refl_journal_move(refl_journal *j, const void *from, size_t size, void *to);
+refl_status refl_journal_doom(refl_journal *j, const refl_type *type, void *instance);
+
+/// Lets the references in `root` follow all that has been noted.
+refl_status refl_journal_follow(refl_journal *j, refl_ref root);
+
+/// Points one reference somewhere else.
+refl_status refl_journal_point(refl_journal *j, const refl_type *type, void *slot, void *target);
+
+#endif
