@@ -31,9 +31,14 @@ static void retire(const refl_image *gone, const refl_image *next)
 
 static refl_image_watcher watcher = {.check = check_nothing, .replace = retire};
 
-static refl_origin *find_origin(const refl_image *image)
+const refl_origin *refl_first_origin(void)
 {
-    refl_origin *origin = REFL_LOAD_ACQUIRE(&origins);
+    return REFL_LOAD_ACQUIRE(&origins);
+}
+
+static const refl_origin *find_origin(const refl_image *image)
+{
+    const refl_origin *origin = refl_first_origin();
     while (origin && REFL_LOAD_RELAXED(&origin->image) != image)
         origin = origin->next;
     return origin;

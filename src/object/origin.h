@@ -17,6 +17,9 @@ typedef struct refl_origin {
 /// NULL with an error. Safe from any thread.
 const refl_origin *refl_origin_of(refl_image *image);
 
+/// All that there have been, newest first.
+const refl_origin *refl_first_origin(void);
+
 REFL_INLINE bool refl_origin_is_gone(const refl_origin *origin)
 {
     return origin && !REFL_LOAD_ACQUIRE(&origin->image);

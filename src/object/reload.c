@@ -2,8 +2,8 @@
 
 #include "object/metadata.h"
 #include "object/queue.h"
-#include "object/search.h"
 #include "object/signals.h"
+#include "value/plan.h"
 
 #include <string.h>
 
@@ -33,29 +33,6 @@ void refl_object_replace(refl_object *old, refl_object *cell)
     refl_pool_of(old)->kin->living--;
     refl_pool_of(cell)->kin->living++;
     refl_slot_at(&home->world->objects, cell->detail.slot)->item = cell;
-}
-
-static refl_status follow(void *relocations, const refl_type *type, void *slot)
-{
-    void *target = refl_reference_get(type, slot);
-    void *moved = refl_relocated(relocations, target);
-    if (moved == target)
-        return REFL_OK;
-    refl_reference_set(type, slot, moved);
-    refl_value *value = slot;
-    if (type->kind == REFL_KIND_VALUE && moved && (value->ref.type->flags & REFL_FLAG_IDENTITY) &&
-        refl_object_type(moved))
-        *value = refl_object_value(moved);
-    return REFL_OK;
-}
-
-refl_status refl_world_retarget(refl_world *world, refl_pile *relocations)
-{
-    refl_relocations_sort(relocations);
-    const refl_tracer tracer = {.reference = follow, .context = relocations};
-    for (size_t i = 0; i < world->kins.count; i++)
-        REFL_TRY(refl_search_kin(refl_world_kin(world, i), REFL_ANYWHERE, &tracer));
-    return refl_search_outside(world, &tracer);
 }
 
 static bool still_fits(const refl_world *world, const refl_link *link, const refl_signal *signal)

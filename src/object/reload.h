@@ -2,9 +2,8 @@
 ///
 /// Work between refl_world_begin and refl_world_end. refl_reclaim first leaves only living objects.
 /// Then, for each object that has to change its type: take a cell with refl_cell_new, fill in its
-/// members, and add a relocation from the old object to it. If anything fails, release what the
-/// cells own and pass them to refl_cell_free. Otherwise call refl_object_replace for each, then
-/// refl_world_retarget and refl_world_rebind, and release and free the old cells.
+/// members. If anything fails, pass the cells to refl_cell_free. Otherwise call refl_object_replace
+/// for each, rewrite the references to them, call refl_world_rebind, and free the old cells.
 #ifndef REFL_OBJECT_RELOAD_H
 #define REFL_OBJECT_RELOAD_H
 
@@ -20,11 +19,6 @@ void refl_cell_free(refl_object *cell);
 /// Makes `cell` the object that `old` was, with its id, retain count, connections, metadata and
 /// queued work. `old` is left as a cell with its members. It cannot fail.
 void refl_object_replace(refl_object *old, refl_object *cell);
-
-/// Applies relocations (see value/reference.h) to every reference that the world holds: in objects,
-/// metadata, roots and queued arguments. A value that borrows an object gets its new real type. It
-/// fails only if a type's plan has never been built and cannot be.
-refl_status refl_world_retarget(refl_world *world, refl_pile *relocations);
 
 /// After refl_image_replace: ends the callbacks and drops the tasks of images that have gone. Then
 /// it looks up each connection's signal and method again, and ends those for which one is gone or

@@ -167,8 +167,10 @@ refl_status refl_assign_compound(const refl_place *place, const refl_value *valu
     }
     const bool by_key = source.type->kind == REFL_KIND_MAP &&
                         (type->kind == REFL_KIND_MAP || type->kind == REFL_KIND_STRUCT);
-    if ((by_key && !(type->flags & REFL_FLAG_IDENTITY)) ||
-        (refl_is_sequence(source.type) && refl_is_sequence(type)))
+    if (by_key && (type->flags & REFL_FLAG_IDENTITY))
+        return refl_fail(REFL_ERROR_TYPE,
+                         "an object cannot be set whole; set each of its properties");
+    if (by_key || (refl_is_sequence(source.type) && refl_is_sequence(type)))
         return convert(place, source);
     return refl_fail_mismatch(type, value);
 }

@@ -1,0 +1,28 @@
+# One source gives every version of the plugin, as <version>.so in this build folder.
+set(versions first second same constant_removed narrowed type_removed plain_changed shared_changed
+    wrong_declaration missing_symbol second_copy)
+foreach(version IN LISTS versions)
+    refl_add_plugin(plugin_${version} fixtures/game.c)
+    set_target_properties(plugin_${version} PROPERTIES OUTPUT_NAME ${version})
+    target_compile_definitions(plugin_${version} PRIVATE ${version}=${version})
+endforeach()
+foreach(number 1 2)
+    refl_add_plugin(plugin_bare${number} fixtures/bare.c)
+    set_target_properties(plugin_bare${number} PROPERTIES OUTPUT_NAME bare${number})
+    target_compile_definitions(plugin_bare${number} PRIVATE VERSION=${number})
+    list(APPEND versions bare${number})
+endforeach()
+list(TRANSFORM versions PREPEND plugin_)
+
+# With a shared refl there is only ever one copy.
+if(NOT BUILD_SHARED_LIBS)
+    target_link_libraries(plugin_second_copy PRIVATE refl::refl)
+    target_link_options(plugin_second_copy PRIVATE LINKER:--exclude-libs,ALL)
+    target_compile_definitions(test_module_load PRIVATE HAS_SECOND_COPY)
+endif()
+
+foreach(host load reload threads)
+    refl_enable_plugins(test_module_${host})
+    add_dependencies(test_module_${host} ${versions})
+    target_compile_definitions(test_module_${host} PRIVATE PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()
