@@ -1,4 +1,4 @@
-#define _POSIX_C_SOURCE 200809L
+#define _XOPEN_SOURCE 700
 #define _FILE_OFFSET_BITS 64
 
 #include "core/memory.h"
@@ -8,7 +8,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -196,6 +198,21 @@ refl_status refl_file_replace(const char *path, const void *bytes, size_t size)
     refl_buffer_free(&real);
     refl_buffer_free(&temporary);
     return status;
+}
+
+refl_status refl_file_resolve(const char *path, refl_buffer *out, refl_file_kind *kind)
+{
+    char real[PATH_MAX];
+    struct stat info;
+    *kind = REFL_FILE_MISSING;
+    if (lstat(path, &info) != 0 && errno == ENOENT)
+        return REFL_OK;
+    if (!realpath(path, real) || stat(real, &info) != 0)
+        return fail_system("follow the path");
+    *kind = S_ISREG(info.st_mode)   ? REFL_FILE_REGULAR
+            : S_ISDIR(info.st_mode) ? REFL_FILE_FOLDER
+                                    : REFL_FILE_OTHER;
+    return refl_buffer_append(out, real, strlen(real));
 }
 
 #endif

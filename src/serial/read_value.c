@@ -53,8 +53,8 @@ static refl_status read_entries(refl_reader *r, refl_value *to, const refl_value
             refl_frame frame;
             refl_enter(r, &frame, key.text.text, key.text.length);
             frame.in_map = true;
-            status =
-                refl_leave(r, &frame, refl_read_entry(r, to, key.text, base, !r->copies_exactly));
+            const bool may_repeat = !r->copies_exactly && !r->options.unique_keys;
+            status = refl_leave(r, &frame, refl_read_entry(r, to, key.text, base, may_repeat));
         }
         refl_drop_key(&key);
         REFL_TRY(status);
