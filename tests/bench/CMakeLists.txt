@@ -12,3 +12,10 @@ if(TARGET refl-lua)
 endif()
 
 add_subdirectory(peers)
+
+refl_add_plugin(units plugin/units.c)
+refl_add_plugin(edited_units plugin/units.c)
+target_compile_definitions(edited_units PRIVATE EDITED)
+add_dependencies(bench units edited_units)
+refl_enable_plugins(bench)
+target_compile_definitions(bench PRIVATE BENCH_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")

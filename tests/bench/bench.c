@@ -91,8 +91,10 @@ static const BenchSide *find_side(const BenchRow *row, const char *name)
 
 static void print_time(const BenchSide *side)
 {
-    if (side->least_ns < 1e5)
+    if (side->least_ns < 1e4)
         printf(" %7.2f ns", side->least_ns);
+    else if (side->least_ns < 1e5)
+        printf(" %7.2f us", side->least_ns / 1e3);
     else
         printf(" %7.2f ms", side->least_ns / 1e6);
 }
