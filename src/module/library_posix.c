@@ -171,7 +171,8 @@ static refl_status open_bytes(refl_library *library, const char *path, const ref
     REFL_TRY(refl_elf_check(bytes));
     // A linked archive shows in the file, even with its symbols hidden; a shared one in what it
     // needs.
-    if (memmem(bytes->data, bytes->size, refl_registry_mark, strlen(refl_registry_mark)))
+    if (bytes->data &&
+        memmem(bytes->data, bytes->size, refl_registry_mark, strlen(refl_registry_mark)))
         return fail_second_copy();
     REFL_TRY(refl_elf_functions(bytes, &library->functions));
     REFL_TRY(open_copy(path, bytes, &library->handle));

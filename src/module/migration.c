@@ -163,7 +163,7 @@ refl_status refl_migration_add(refl_migration *m, refl_transfer instance, bool s
     return REFL_OK;
 }
 
-static refl_status run_hooks(const refl_pairing *how, char *to, char *from)
+static refl_status run_hooks(const refl_pairing *how, char *to, void *from)
 {
     refl_ref old = {how->from, from};
     for (size_t depth = 0; depth <= how->to->detail.depth; depth++) {

@@ -1,0 +1,67 @@
+# Each ```c block of the README and the manual is a program. It must succeed and, if a ```text block
+# comes next, print that.
+
+# Finds the first block of a language in `text`. Sets `block`, which may be empty, and `after`.
+function(find_block text language)
+    set(opening "\n```${language}\n")
+    string(FIND "${text}" "${opening}" start)
+    set(block "" PARENT_SCOPE)
+    if(start GREATER -1)
+        string(LENGTH "${opening}" length)
+        math(EXPR start "${start} + ${length}")
+        string(SUBSTRING "${text}" ${start} -1 rest)
+        string(FIND "${rest}" "\n```\n" end)
+        string(SUBSTRING "${rest}" 0 ${end} block)
+        string(SUBSTRING "${rest}" ${end} -1 after)
+        set(block "${block}\n" PARENT_SCOPE)
+        set(after "${after}" PARENT_SCOPE)
+    endif()
+endfunction()
+
+# Leaves a file alone when it holds the text already, so that nothing is rebuilt.
+function(write_if_different path text)
+    file(WRITE "${path}.new" "${text}")
+    file(COPY_FILE "${path}.new" "${path}" ONLY_IF_DIFFERENT)
+endfunction()
+
+function(add_sample name code following)
+    set(library refl::refl)
+    if(code MATCHES "<refl/lua.h>")
+        set(library refl-lua)
+    endif()
+    if(NOT TARGET ${library})
+        return()
+    endif()
+
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+    write_if_different("${folder}/sample.c" "${code}")
+    file(REMOVE "${folder}/expected.txt")
+    if(following MATCHES "^\n```\n+```text\n")
+        find_block("${following}" text)
+        file(WRITE "${folder}/expected.txt" "${block}")
+    endif()
+
+    string(MAKE_C_IDENTIFIER "manual_${name}" target)
+    add_executable(${target} "${folder}/sample.c")
+    target_link_libraries(${target} PRIVATE ${library} m)
+    set(run ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}>)
+    add_test(NAME manual.${name} WORKING_DIRECTORY "${folder}"
+        COMMAND "${CMAKE_COMMAND}" "-DRUN=${run}" "-DEXPECTED=${folder}/expected.txt"
+                -P "${PROJECT_SOURCE_DIR}/cmake/check_output.cmake")
+    add_dependencies(manual ${target})
+endfunction()
+
+add_custom_target(manual)
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+    cmake_path(GET page STEM topic)
+    file(READ "${page}" after)
+    set(number 0)
+    find_block("${after}" c)
+    while(NOT block STREQUAL "")
+        math(EXPR number "${number} + 1")
+        add_sample(${topic}.${number} "${block}" "${after}")
+        find_block("${after}" c)
+    endwhile()
+endforeach()
