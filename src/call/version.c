@@ -122,7 +122,7 @@ static unsigned plain_tag(const refl_type *type)
 /// The thunk of a call site that leaves the last arguments out.
 static refl_status call_with_defaults(void *user, void *self, void *arguments, void *result)
 {
-    const refl_form *form = user;
+    const refl_call_form *form = user;
     const refl_version *version = form->version;
     const refl_type *signature = version->signature;
     const size_t given = (size_t)(form - version->code.forms);
@@ -153,7 +153,7 @@ static void open_forms(refl_version *version, bool can_drop_result)
     for (size_t count = 0; packing.key; count++) {
         const bool is_whole = count == signature->property_count;
         if (count >= required)
-            version->code.forms[count] = (refl_form){
+            version->code.forms[count] = (refl_call_form){
                 tag ? packing.key << REFL_KEY_BITS | tag : 0, can_drop_result ? packing.key : 0,
                 is_whole ? version->thunk : call_with_defaults, version};
         if (is_whole)

@@ -18,15 +18,15 @@ enum {
 
 /// How to call a function with some number of arguments. A key that is 0 matches no site. The
 /// thunk's `user` is the form.
-typedef struct refl_form {
+typedef struct refl_call_form {
     uint64_t key, key_without_result;
     refl_thunk *thunk;
     const struct refl_version *version;
-} refl_form;
+} refl_call_form;
 
 /// The part of a function's code that call sites read.
 typedef struct refl_code {
-    refl_form forms[REFL_PACKED_MAX + 1];
+    refl_call_form forms[REFL_PACKED_MAX + 1];
 } refl_code;
 
 /// The start of the table of a type's methods, or of all plain functions.
@@ -177,7 +177,7 @@ REFL_INLINE bool refl_call_plainly(const refl_function *function, void *self, re
     if (!key || wanted != (out.pointer != NULL) || (wanted && !refl_packed_size(out.tag)) ||
         REFL_UNLIKELY(!function))
         return false;
-    const refl_form *form = &REFL_LOAD_ACQUIRE(&function->detail.code)->forms[count];
+    const refl_call_form *form = &REFL_LOAD_ACQUIRE(&function->detail.code)->forms[count];
     if (REFL_UNLIKELY(wanted ? form->key != (key << REFL_KEY_BITS | out.tag)
                              : form->key_without_result != key))
         return false;
