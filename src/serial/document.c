@@ -96,24 +96,18 @@ static refl_status deliver(refl_writer *w, refl_status status, refl_value *made,
     return status;
 }
 
-refl_status refl_document_write_part(refl_ref root, const refl_form *form, const void *at,
-                                     const void *base, refl_value *document,
-                                     const refl_write_options *options)
+refl_status refl_part_write(refl_source *source, const refl_part *part, refl_value *document)
 {
     refl_value made = {0};
     refl_writer w = {.sink = &sink, .slot = &made};
-    REFL_TRY(refl_writer_open(&w, root, options));
-    return deliver(&w, refl_write_form(&w, form, at, base), &made, document);
-}
-
-refl_status refl_document_write_field(refl_ref root, const refl_field *field, const void *owner,
-                                      const void *owner_base, refl_value *document,
-                                      const refl_write_options *options)
-{
-    refl_value made = {0};
-    refl_writer w = {.sink = &sink, .slot = &made};
-    REFL_TRY(refl_writer_open(&w, root, options));
-    return deliver(&w, refl_write_field(&w, field, owner, owner_base), &made, document);
+    REFL_TRY(refl_writer_open(&w, source->root, source->options));
+    w.blocks = source->blocks;
+    const refl_status status = part->proxied
+                                   ? refl_write_field(&w, part->proxied, part->at, NULL)
+                                   : refl_write_form(&w, part->form, part->at, part->base);
+    source->blocks = w.blocks;
+    w.blocks = (refl_pile){0};
+    return deliver(&w, status, &made, document);
 }
 
 refl_status refl_document_write(refl_ref ref, refl_value *document,

@@ -4,12 +4,23 @@
 
 #include "serial/form.h"
 
-/// Each replaces `*document`, or leaves it as it was. A field is written even if a file omits it.
-refl_status refl_document_write_part(refl_ref root, const refl_form *form, const void *at,
-                                     const void *base, refl_value *document,
-                                     const refl_write_options *options);
-refl_status refl_document_write_field(refl_ref root, const refl_field *field, const void *owner,
-                                      const void *owner_base, refl_value *document,
-                                      const refl_write_options *options);
+/// A value that parts are written from. While it lasts, the value's references must stay as they
+/// are. `blocks` starts as `{0}` and is freed as a pile; see refl_link_to.
+typedef struct refl_source {
+    refl_ref root;
+    const refl_write_options *options;
+    refl_pile blocks;
+} refl_source;
+
+/// A part of a value.
+typedef struct refl_part {
+    const refl_form *form;
+    char *at;
+    const void *base;          // see refl_base_of
+    const refl_field *proxied; // a bit-field or an accessor, whose owner is then `at`
+} refl_part;
+
+/// Replaces `*document`, or leaves it as it was. A field is written even if a file omits it.
+refl_status refl_part_write(refl_source *source, const refl_part *part, refl_value *document);
 
 #endif

@@ -1,5 +1,6 @@
 #include "serial/links.h"
 
+#include "serial/pointer_text.h"
 #include "value/number.h"
 #include "value/storage.h"
 
@@ -173,21 +174,6 @@ static const block *block_at(const refl_pile *blocks, const void *address)
     return lies_in(address, first->first.at, first->size) ? first : NULL;
 }
 
-static refl_status append_step(refl_buffer *out, refl_string step)
-{
-    REFL_TRY(append_text(out, "/"));
-    for (const char *at = step.text; at < step.text + step.length; at++)
-        REFL_TRY(*at == '~' || *at == '/' ? append_text(out, *at == '~' ? "~0" : "~1")
-                                          : refl_buffer_append(out, at, 1));
-    return REFL_OK;
-}
-
-static refl_status append_index(refl_buffer *out, size_t index)
-{
-    char step[REFL_NUMBER_TEXT_MAX + 1] = "/";
-    return refl_buffer_append(out, step, (size_t)(refl_write_uint(step + 1, index) - step));
-}
-
 static refl_status append_key(refl_buffer *out, const block *entry)
 {
     const refl_form *key = refl_form_of(entry->holder.form->plan->key);
@@ -195,7 +181,7 @@ static refl_status append_key(refl_buffer *out, const block *entry)
     refl_status status =
         key ? refl_map_key_text(key, entry->item.key, entry->item.key_size, &text) : refl_failure();
     if (status == REFL_OK)
-        status = append_step(out, (refl_string){text.data, text.size});
+        status = refl_pointer_add_key(out, refl_buffer_text(&text));
     refl_buffer_free(&text);
     return status;
 }
@@ -223,14 +209,14 @@ static refl_status step_towards(refl_spot *spot, const char *address, refl_buffe
         if (index >= refl_storage_length(form->type, spot->at))
             return fail_outside();
         spot->at += index * size;
-        return append_index(out, index);
+        return refl_pointer_add_index(out, index);
     }
     for (size_t i = 0; form->kind == REFL_FORM_STRUCT && i < form->fields->count; i++) {
         const refl_field *field = &form->fields->items[i];
         if (lies_in(address, spot->at + field->offset, field->form.type->size) &&
             has_address(field, spot->at)) {
             *spot = (refl_spot){&field->form, spot->at + field->offset};
-            return append_step(out, field->key);
+            return refl_pointer_add_key(out, field->key);
         }
     }
     return fail_outside();
@@ -250,7 +236,7 @@ static refl_status spell(const refl_pile *blocks, const refl_type *target, const
         const size_t size = spot.form->type->size;
         const size_t index = size ? (size_t)(address - spot.at) / size : 0;
         spot.at += index * size;
-        REFL_TRY(append_index(out, found->item.index + index));
+        REFL_TRY(refl_pointer_add_index(out, found->item.index + index));
     } else if (holder && holder->kind == REFL_FORM_MAP) {
         REFL_TRY(append_key(out, found));
     }
@@ -330,34 +316,15 @@ static refl_status take_step(refl_spot *spot, refl_string step)
     return REFL_OK;
 }
 
-/// Unescapes the step at `*at` into `step`, and moves past it.
-static refl_status next_step(const char **at, const char *end, refl_buffer *step)
-{
-    if (*(*at)++ != '/')
-        return refl_fail(REFL_ERROR_SYNTAX, "a reference must be a JSON Pointer, as \"/items/0\"");
-    step->size = 0;
-    REFL_TRY(append_text(step, ""));
-    for (; *at < end && **at != '/'; ++*at) {
-        char c = **at;
-        if (c == '~' && (end - *at < 2 || ((*at)[1] != '0' && (*at)[1] != '1')))
-            return refl_fail(REFL_ERROR_SYNTAX, "in a JSON Pointer, ~ must be ~0 or ~1");
-        if (c == '~')
-            c = *++*at == '0' ? '~' : '/';
-        REFL_TRY(refl_buffer_append(step, &c, 1));
-    }
-    return REFL_OK;
-}
-
 static refl_status walk(refl_spot *spot, refl_string pointer, const refl_type *target,
                         refl_buffer *step)
 {
-    const char *end = pointer.text + pointer.length;
-    for (const char *at = pointer.text; spot->at;) {
-        if (holds_one(*spot) && (at < end || !is_target(spot->form->type, target))) {
+    while (spot->at) {
+        if (holds_one(*spot) && (pointer.length > 0 || !is_target(spot->form->type, target))) {
             REFL_TRY(open_holder(spot));
-        } else if (at < end) {
-            REFL_TRY(next_step(&at, end, step));
-            REFL_TRY(take_step(spot, (refl_string){step->data, step->size}));
+        } else if (pointer.length > 0) {
+            REFL_TRY(refl_pointer_take(&pointer, step));
+            REFL_TRY(take_step(spot, refl_buffer_text(step)));
         } else {
             break;
         }

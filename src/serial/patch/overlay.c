@@ -40,7 +40,7 @@ static refl_patch_node *unchanged_node(refl_overlay *o, const refl_value *docume
 refl_status refl_overlay_open(refl_overlay *o, refl_ref target, const refl_value *document,
                               const refl_write_options *options)
 {
-    *o = (refl_overlay){.target = target, .options = options};
+    *o = (refl_overlay){.source = {.root = target, .options = options}};
     const refl_part whole = refl_part_of(target);
     if (!whole.form)
         return refl_failure();
@@ -60,6 +60,7 @@ void refl_overlay_close(refl_overlay *o)
         forget_entries(((void **)o->objects.items)[i]);
     for (size_t i = 0; i < o->documents.count; i++)
         refl_value_fini(((void **)o->documents.items)[i]);
+    refl_pile_free(&o->source.blocks);
     refl_pile_free(&o->objects);
     refl_pile_free(&o->documents);
     refl_buffer_free(&o->step);
@@ -73,7 +74,7 @@ static refl_status write_base(refl_overlay *o, refl_patch_node *node)
     if (!document)
         return REFL_ERROR_MEMORY;
     node->document = document;
-    return refl_part_write(o->target, &node->part, document, o->options);
+    return refl_part_write(&o->source, &node->part, document);
 }
 
 static refl_status look_into(refl_overlay *o, refl_patch_node *node)

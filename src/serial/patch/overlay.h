@@ -41,8 +41,7 @@ struct refl_patch_node {
 
 typedef struct refl_overlay {
     refl_patch_node *root;
-    refl_ref target;
-    const refl_write_options *options;
+    refl_source source;
     refl_arena arena;
     refl_pile documents, objects; // of pointers: what the arena cannot free
     refl_buffer step;
@@ -54,6 +53,12 @@ typedef struct refl_overlay {
 refl_status refl_overlay_open(refl_overlay *o, refl_ref target, const refl_value *document,
                               const refl_write_options *options);
 void refl_overlay_close(refl_overlay *o);
+
+/// How deep the patched document may be.
+REFL_INLINE size_t refl_overlay_depth(const refl_overlay *o)
+{
+    return o->source.options->max_depth ? o->source.options->max_depth : REFL_DEFAULT_MAX_DEPTH;
+}
 
 /// Runs a list of operations, which it borrows.
 refl_status refl_overlay_run(refl_overlay *o, const refl_value *operations);

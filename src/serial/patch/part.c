@@ -1,6 +1,5 @@
 #include "serial/patch/part.h"
 
-#include "serial/document.h"
 #include "serial/links.h"
 #include "serial/pointer_text.h"
 #include "serial/tree.h"
@@ -159,13 +158,4 @@ refl_status refl_part_find(const refl_part *object, refl_string key, refl_part *
     REFL_TRY(is_struct ? find_member(object, key, child) : find_entry(object, key, child));
     *presence = child->at ? REFL_PRESENCE_PRESENT : REFL_PRESENCE_ABSENT;
     return REFL_OK;
-}
-
-refl_status refl_part_write(refl_ref root, const refl_part *part, refl_value *document,
-                            const refl_write_options *options)
-{
-    return part->proxied
-               ? refl_document_write_field(root, part->proxied, part->at, NULL, document, options)
-               : refl_document_write_part(root, part->form, part->at, part->base, document,
-                                          options);
 }

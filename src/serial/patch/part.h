@@ -2,14 +2,7 @@
 #ifndef REFL_SERIAL_PATCH_PART_H
 #define REFL_SERIAL_PATCH_PART_H
 
-#include "serial/form.h"
-
-typedef struct refl_part {
-    const refl_form *form;
-    char *at;
-    const void *base;          // see refl_base_of
-    const refl_field *proxied; // a bit-field or an accessor, whose owner is then `at`
-} refl_part;
+#include "serial/document.h"
 
 typedef enum refl_outline {
     REFL_OUTLINE_LEAF, // or something whose inside only the writer and the reader know
@@ -44,9 +37,5 @@ const refl_field *refl_part_field_at(const refl_part *owner, refl_string key);
 /// Turns `*key`, which is terminated, into the bytes of a key of the map, using `room`. `*valid` is
 /// false if the writer gives that text to no key.
 refl_status refl_part_key(const refl_part *map, refl_string *key, refl_scalar *room, bool *valid);
-
-/// refl_document_write for a part of `root`.
-refl_status refl_part_write(refl_ref root, const refl_part *part, refl_value *document,
-                            const refl_write_options *options);
 
 #endif

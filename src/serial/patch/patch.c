@@ -153,12 +153,11 @@ refl_status refl_patch_apply(refl_ref target, const refl_value *operations,
     return status;
 }
 
-/// RFC 6902 wants a repeated key refused, as files do, whereas a refl_value keeps the last.
 static refl_status read_operations(const char *text, size_t size, refl_read_options options,
                                    refl_value *operations)
 {
     options.merge = false;
-    options.plain_values = true;
+    options.plain_values = options.unique_keys = true;
     options.max_depth = refl_patch_depth(options.max_depth);
     return refl_json_read(refl_value_ref(operations), text, size, &options);
 }

@@ -353,8 +353,7 @@ static refl_status flatten_moved(refl_overlay *o, refl_patch_node *node, bool mo
 
 refl_status refl_jobs_prepare(refl_overlay *o, refl_journal *j, refl_job *root)
 {
-    const size_t limit = o->options->max_depth;
-    REFL_TRY(flatten_moved(o, o->root, false, limit ? limit : REFL_DEFAULT_MAX_DEPTH));
+    REFL_TRY(flatten_moved(o, o->root, false, refl_overlay_depth(o)));
     *root = (refl_job){.part = o->root->part};
     return prepare_inside(&(preparer){o, j}, o->root, root);
 }

@@ -94,13 +94,12 @@ static refl_status render(refl_overlay *o, const refl_patch_node *node, refl_val
                           size_t room)
 {
     REFL_TRY(node->document ? refl_value_copy(document, node->document)
-                            : refl_part_write(o->target, &node->part, document, o->options));
+                            : refl_part_write(&o->source, &node->part, document));
     REFL_TRY(check_depth(document, room));
     return edit(o, node, document, room);
 }
 
 refl_status refl_overlay_render(refl_overlay *o, const refl_patch_node *node, refl_value *document)
 {
-    const size_t limit = o->options->max_depth;
-    return render(o, node, document, limit ? limit : REFL_DEFAULT_MAX_DEPTH);
+    return render(o, node, document, refl_overlay_depth(o));
 }
