@@ -1,7 +1,7 @@
 /// Which of a struct's properties are in files, and under which keys.
 #include "core/builtin.h"
 #include "core/index.h"
-#include "serial/form.h"
+#include "serial/quick/steps.h"
 #include "serial/utf8.h"
 
 #include <string.h>
@@ -219,5 +219,6 @@ REFL_COLD refl_status refl_fields_build(refl_form *form, refl_arena *arena)
         form->generation = room[i].form.generation;
     fields->finishes |= fields->rest || refl_hook_of(type, REFL_HOOK_LOAD);
     find_version(fields, type);
-    return index_keys(fields, arena, type);
+    REFL_TRY(index_keys(fields, arena, type));
+    return refl_quick_steps_build(fields, arena);
 }

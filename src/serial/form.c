@@ -1,6 +1,7 @@
 #include "serial/form.h"
 
 #include "core/registry.h"
+#include "serial/quick/steps.h"
 
 static refl_form_kind kind_of_pointer(const refl_type *type)
 {
@@ -33,15 +34,16 @@ static refl_leaf leaf_of(const refl_form *form)
     const refl_type *type = form->type;
     if (form->kind == REFL_FORM_STRING && (type->flags & REFL_FLAG_OWNED))
         return REFL_LEAF_STRING;
-    if (form->range || (form->kind != REFL_FORM_NUMBER && form->kind != REFL_FORM_BOOL) ||
-        type->detail.tag == REFL_TAG_LDOUBLE)
-        return REFL_LEAF_NONE;
-    if (type->kind == REFL_KIND_BOOL)
-        return REFL_LEAF_BOOL;
-    if (type->kind == REFL_KIND_FLOAT)
-        return type->detail.tag == REFL_TAG_FLOAT ? REFL_LEAF_FLOAT : REFL_LEAF_DOUBLE;
-    return (refl_leaf)(REFL_LEAF_INT8 + 2 * refl_trailing_zeros32((uint32_t)type->size) +
-                       (type->kind == REFL_KIND_UINT));
+    return !form->range && (form->kind == REFL_FORM_NUMBER || form->kind == REFL_FORM_BOOL)
+               ? refl_leaf_of_scalar(type)
+               : REFL_LEAF_NONE;
+}
+
+/// Ends every change to a form.
+static void classify(refl_form *form)
+{
+    form->leaf = (uint8_t)leaf_of(form);
+    form->shortcut = (uint8_t)refl_shortcut_of(form);
 }
 
 /// Whether the instance's own bytes hold something that `matches`.
@@ -92,7 +94,6 @@ static refl_status start(refl_form *form, const refl_type *type, const refl_note
         .decode = refl_note_hook(notes, REFL_HOOK_DECODE),
     };
     form->kind = (uint8_t)(form->encode ? REFL_FORM_CODEC : kind_of(type));
-    form->leaf = (uint8_t)leaf_of(form);
     return REFL_OK;
 }
 
@@ -102,8 +103,13 @@ static refl_status build(refl_form *form, refl_arena *arena, const refl_type *ty
     const refl_type *origin = refl_recipe_of(type)->origin;
     REFL_TRY(start(form, type, origin ? origin->notes : type->notes));
     if (form->kind == REFL_FORM_STRUCT)
-        return refl_fields_build(form, arena);
-    return form->kind == REFL_FORM_ENUM ? refl_constant_keys_build(form, arena) : REFL_OK;
+        REFL_TRY(refl_fields_build(form, arena));
+    if (form->kind == REFL_FORM_ENUM) {
+        REFL_TRY(refl_constant_keys_build(form, arena));
+        REFL_TRY(refl_quick_names_build(form, arena));
+    }
+    classify(form);
+    return REFL_OK;
 }
 
 static bool is_current(const refl_form *form)
@@ -150,7 +156,7 @@ refl_status refl_form_of_property(refl_form *form, const refl_property *property
     form->range = property->range;
     form->as_number |= (property->flags & REFL_FLAG_AS_NUMBER) != 0;
     form->starts_as_zero = !property->detail.member->fallback;
-    form->leaf = (uint8_t)leaf_of(form);
+    classify(form);
     return REFL_OK;
 }
 
@@ -170,7 +176,7 @@ static const refl_form *ruled_element(const refl_form *holder, const refl_proper
     form.range = form.range ? form.range : holder->range;
     form.as_number |= holder->as_number;
     form.starts_as_zero = holder->starts_as_zero && holder->kind == REFL_FORM_ARRAY;
-    form.leaf = (uint8_t)leaf_of(&form);
+    classify(&form);
     refl_arena arena = {0};
     const refl_form *lasting = refl_arena_copy(&arena, &form, sizeof form);
     refl_arena_close(&arena, lasting != NULL);

@@ -49,11 +49,14 @@ typedef enum refl_leaf {
 
 typedef struct refl_form refl_form;
 typedef struct refl_fields refl_fields;
+typedef struct refl_quick_steps refl_quick_steps;
+typedef struct refl_quick_names refl_quick_names;
 
 struct refl_form {
     const refl_type *type;
-    uint8_t kind; // a refl_form_kind
-    uint8_t leaf; // a refl_leaf
+    uint8_t kind;     // a refl_form_kind
+    uint8_t leaf;     // a refl_leaf
+    uint8_t shortcut; // a refl_shortcut
     bool as_number;
     bool starts_as_zero; // so that zero is accepted even outside the range
     bool movable;        // reading leaves nothing behind that knows the address
@@ -62,9 +65,10 @@ struct refl_form {
     const refl_plan *plan;
     const refl_range *range;
     const refl_hook *encode, *decode;
-    const refl_fields *fields;   // of a struct
-    const refl_index *constants; // of an enum: its refl_constant_key items, former ones too
-    const refl_form *element;    // filled in by refl_element_form
+    const refl_fields *fields;     // of a struct
+    const refl_index *constants;   // of an enum: its refl_constant_key items, former ones too
+    const refl_quick_names *names; // of an enum, or NULL
+    const refl_form *element;      // filled in by refl_element_form
 };
 
 /// A saved property.
@@ -99,9 +103,10 @@ struct refl_fields {
     size_t count;
     const refl_known_key *keys;
     size_t key_count;
-    refl_index index;         // of `keys`
-    const refl_field *rest;   // the REFL_REST member, which is not among the items
-    const refl_hook *migrate; // NULL unless there is a version
+    refl_index index;              // of `keys`
+    const refl_field *rest;        // the REFL_REST member, which is not among the items
+    const refl_hook *migrate;      // NULL unless there is a version
+    const refl_quick_steps *steps; // or NULL
     unsigned version;
     bool finishes; // there is more to do after a read that found every field
 };

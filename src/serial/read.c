@@ -1,4 +1,5 @@
 /// The rules for reading any form, pointers and codecs.
+#include "serial/quick/steps.h"
 #include "serial/reader.h"
 #include "value/init.h"
 #include "value/storage.h"
@@ -15,7 +16,9 @@ refl_status refl_read_form(refl_reader *r, const refl_form *form, void *to, cons
     case REFL_FORM_ENUM:
         return refl_read_scalar(r, form, to, base);
     case REFL_FORM_STRUCT:
-        return refl_read_struct_keeping(r, form, to, base, NULL);
+        return form->shortcut == REFL_QUICK_STRUCT && !base && r->syntax->quick_struct
+                   ? r->syntax->quick_struct(r, form, to)
+                   : refl_read_struct_keeping(r, form, to, base, NULL);
     case REFL_FORM_ARRAY:
     case REFL_FORM_SEQUENCE:
         return refl_read_sequence(r, form, to, base);

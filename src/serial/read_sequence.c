@@ -180,9 +180,13 @@ static refl_status read_gathering(refl_reader *r, const refl_form *form, const r
         REFL_TRY(reserve(&g, length));
     else if (type->align <= REFL_BASIC_ALIGN && type->size > 0)
         g.capacity = type->size <= sizeof room ? (unsigned)sizeof room / (unsigned)type->size : 0;
+    const char *mark = r->mark;
     refl_status status = gather_all(r, &g);
-    if (status == REFL_OK && (status = hand_over(&g, form->type, to)) == REFL_OK)
-        return REFL_OK;
+    if (status == REFL_OK) {
+        r->mark = mark;
+        if ((status = hand_over(&g, form->type, to)) == REFL_OK)
+            return REFL_OK;
+    }
     refl_release_all(type, g.items, g.count, REFL_EXTENT_INSTANCE);
     if (g.allocated)
         refl_free(g.items);

@@ -365,11 +365,7 @@ static refl_status finish(refl_reader *r, refl_members *m, const char *mark)
 static refl_status read_members(refl_reader *r, refl_members *m)
 {
     refl_token token;
-    REFL_TRY(refl_take(r, &token));
-    if (token.kind != REFL_TOKEN_MAP)
-        return refl_fail_found("an object", &token);
     const char *mark = r->mark;
-    m->items = token.items;
     for (;;) {
         bool more = false;
         if (r->syntax->quick_members)
@@ -381,16 +377,27 @@ static refl_status read_members(refl_reader *r, refl_members *m)
     }
 }
 
-static refl_status read_current(refl_reader *r, const refl_form *form, void *to, const void *base,
-                                const bool *kept)
+static refl_status read_onwards(refl_reader *r, const refl_form *form, void *to, const void *base,
+                                const bool *kept, const refl_progress *progress)
 {
     const refl_fields *fields = form->fields;
     uint8_t room[MARKS_ON_STACK] = {0};
-    refl_members m = {.form = form, .to = to, .base = base, .marks = room};
+    refl_members m = {.form = form,
+                      .to = to,
+                      .base = base,
+                      .items = progress->items,
+                      .marks = room,
+                      .expected = progress->passed,
+                      .roles = progress->roles};
     if (fields->count > MARKS_ON_STACK) {
         if (!(m.marks = refl_allocate_inline(fields->count, 1)))
             return REFL_ERROR_MEMORY;
         memset(m.marks, 0, fields->count);
+    }
+    uint64_t missing = progress->missing;
+    for (size_t i = 0; i < progress->passed; i++, missing >>= 1) {
+        m.marks[i] = missing & 1 ? REFL_MARK_MISSING : REFL_MARK_READ;
+        m.found += !(missing & 1);
     }
     for (size_t i = 0; kept && i < fields->count; i++)
         if (kept[fields->items[i].property - form->type->properties])
@@ -400,6 +407,22 @@ static refl_status read_current(refl_reader *r, const refl_form *form, void *to,
     if (m.marks != room)
         refl_free_inline(m.marks);
     return status;
+}
+
+refl_status refl_resume_struct(refl_reader *r, const refl_form *form, void *to,
+                               const refl_progress *progress)
+{
+    return read_onwards(r, form, to, NULL, NULL, progress);
+}
+
+static refl_status read_current(refl_reader *r, const refl_form *form, void *to, const void *base,
+                                const bool *kept)
+{
+    refl_token token;
+    REFL_TRY(refl_take(r, &token));
+    if (token.kind != REFL_TOKEN_MAP)
+        return refl_fail_found("an object", &token);
+    return read_onwards(r, form, to, base, kept, &(refl_progress){.items = token.items});
 }
 
 /* ---- Versions ---- */

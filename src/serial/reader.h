@@ -87,6 +87,7 @@ typedef struct refl_syntax {
     void (*locate)(const refl_reader *r);
 
     /// Optional shortcuts, which read what they can do quickly and leave the rest to the rules.
+    refl_status (*quick_struct)(refl_reader *r, const refl_form *form, void *to); // with no base
     refl_status (*quick_members)(refl_reader *r, refl_members *members);
     refl_status (*quick_elements)(refl_reader *r, refl_gathering *gathering);
 } refl_syntax;
@@ -103,6 +104,7 @@ typedef struct refl_frame {
 struct refl_reader {
     const char *at, *end;
     const char *start, *mark;
+    const char *limit; // of shortcuts, which look ahead
     const refl_syntax *syntax;
     size_t depth;
     refl_frame *frame;
@@ -155,6 +157,17 @@ refl_status refl_read_pointer(refl_reader *r, const refl_form *form, void *to, c
 /// `kept` is NULL, or says by index which properties hold their values already.
 refl_status refl_read_struct_keeping(refl_reader *r, const refl_form *form, void *to,
                                      const void *base, const bool *kept);
+
+/// How far a shortcut has read a struct that has no base.
+typedef struct refl_progress {
+    refl_items items;
+    size_t passed;    // the first so many fields have been read,
+    uint64_t missing; // but for those with a bit here
+    unsigned roles;
+} refl_progress;
+
+refl_status refl_resume_struct(refl_reader *r, const refl_form *form, void *to,
+                               const refl_progress *progress);
 
 /// Reads the value as only data, for a hook. `to` starts as nil, and is the caller's to finalise.
 refl_status refl_read_plain(refl_reader *r, refl_value *to);

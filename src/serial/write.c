@@ -1,5 +1,6 @@
 /// The rules for writing structs, containers and pointers.
 #include "core/bits.h"
+#include "serial/quick/steps.h"
 #include "serial/writer.h"
 #include "value/compare.h"
 #include "value/init.h"
@@ -132,12 +133,7 @@ static refl_status write_sequence(refl_writer *w, const refl_form *form, const v
         return w->sink->bytes(w, items, length);
     refl_nest nest = {.is_terse = element->kind == REFL_FORM_NUMBER, .most = length};
     REFL_TRY(refl_open_nest(w, &nest));
-    while (nest.count < length) {
-        if (items && w->sink->run)
-            w->sink->run(w, &nest, element, items + nest.count * size, length - nest.count);
-        const size_t i = nest.count;
-        if (i == length)
-            break;
+    for (size_t i = 0; i < length; i++) {
         REFL_TRY(refl_next_in_nest(w, &nest, no_key));
         if (refl_write_form(
                 w, element, items ? items + i * size : refl_storage_at(type, form->plan, at, i),
@@ -266,6 +262,8 @@ static refl_status write_encoded(refl_writer *w, const refl_form *form, const vo
 
 refl_status refl_write_form(refl_writer *w, const refl_form *form, const void *at, const void *base)
 {
+    if (form->shortcut >= REFL_QUICK_STRUCT && !base && w->sink->quick)
+        return w->sink->quick(w, form, at);
     switch (form->kind) {
     case REFL_FORM_OPAQUE:
         return refl_fail_unsaved(form->type);
@@ -276,9 +274,7 @@ refl_status refl_write_form(refl_writer *w, const refl_form *form, const void *a
     case REFL_FORM_CHARS:
         return write_chars(w, form->type, at);
     case REFL_FORM_STRUCT:
-        return w->sink->run && w->sink->run(w, NULL, form, at, 1)
-                   ? REFL_OK
-                   : write_struct(w, form, at, base, NULL);
+        return write_struct(w, form, at, base, NULL);
     case REFL_FORM_ARRAY:
     case REFL_FORM_SEQUENCE:
         return write_sequence(w, form, at, base);

@@ -30,10 +30,8 @@ typedef struct refl_sink {
     /// The rest are optional.
     refl_status (*bytes)(refl_writer *w, const void *bytes, size_t size);
     refl_status (*number_key)(refl_writer *w, refl_number key);
-    /// Writes as many of `count` instances as it can do quickly, as the next items of `list` or, if
-    /// that is NULL, as one value. It records no error.
-    size_t (*run)(refl_writer *w, refl_nest *list, const refl_form *form, const char *at,
-                  size_t count);
+    /// Writes a struct, array or sequence that has a shortcut and no base, as the rules would.
+    refl_status (*quick)(refl_writer *w, const refl_form *form, const void *at);
 } refl_sink;
 
 struct refl_writer {

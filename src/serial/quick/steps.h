@@ -1,0 +1,83 @@
+/// What the fast paths run on: a struct's fields as a list of steps, with their keys ready to be
+/// copied or compared. A fast path does what it can do exactly, and leaves all else to the rules.
+#ifndef REFL_SERIAL_QUICK_STEPS_H
+#define REFL_SERIAL_QUICK_STEPS_H
+
+#include "serial/form.h"
+
+/// How a fast path moves a value. Every refl_leaf is one too.
+typedef enum refl_shortcut {
+    REFL_QUICK_RULES = REFL_LEAF_NONE,
+    REFL_QUICK_RANGED = REFL_LEAF_STRING + 1,
+    REFL_QUICK_ENUM,
+    REFL_QUICK_CHARS,
+    // From here on, a base would matter.
+    REFL_QUICK_STRUCT,
+    REFL_QUICK_ARRAY,
+    REFL_QUICK_SEQUENCE,
+    // These are only in steps.
+    REFL_QUICK_VERSION,
+    REFL_QUICK_ENTANGLED, // the meaning of its key depends on other members
+} refl_shortcut;
+
+/// When a writer leaves a member out.
+typedef enum refl_omission {
+    REFL_OMIT_NEVER,
+    REFL_OMIT_NULL,
+    REFL_OMIT_UNFLAGGED,
+    REFL_OMIT_ZERO, // a scalar whose bytes are all zero
+    REFL_OMIT_BY_RULES,
+} refl_omission;
+
+enum {
+    REFL_READY_JSON,
+    REFL_READY_CBOR,
+    REFL_READY_FORMATS,
+    REFL_READY_BLOCK = 16,
+};
+
+/// Text as a file holds it.
+typedef struct refl_ready {
+    uint64_t head[2], mask[2]; // its first block, and which of those bytes it has
+    size_t length;
+    const char *text; // padded to whole blocks
+} refl_ready;
+
+typedef struct refl_quick_step {
+    uint8_t shortcut;
+    uint8_t omission;
+    bool flagged;
+    size_t offset, flag_offset;
+    const refl_field *field;
+    uint64_t optional;                   // the field's bit if a writer may leave it out, or 0
+    refl_ready keys[REFL_READY_FORMATS]; // in JSON, with the colon
+} refl_quick_step;
+
+struct refl_quick_steps {
+    const refl_quick_step *first;  // that of the version, if there is one
+    const refl_quick_step *fields; // one for each field
+    const refl_quick_step *end;    // a step whose key matches nothing
+    size_t count;                  // from `first` to `end`
+    size_t longest_key;
+    uint64_t need_filling; // the optional fields that are not simply zero when missing
+    bool is_bare;          // only bools and numbers, which are always written
+};
+
+/// The names of an enum's values from `least` up. Values without one have a length of 0.
+struct refl_quick_names {
+    uint64_t least;
+    size_t count, longest;
+    refl_ready names[][REFL_READY_FORMATS];
+};
+
+/// The leaf for a bool or a number, were it free of rules.
+refl_leaf refl_leaf_of_scalar(const refl_type *type);
+
+refl_shortcut refl_shortcut_of(const refl_form *form);
+
+/// Gives a struct's fields their `steps`, or an enum its `names`, unless they do not lend
+/// themselves to that.
+refl_status refl_quick_steps_build(refl_fields *fields, refl_arena *arena);
+refl_status refl_quick_names_build(refl_form *form, refl_arena *arena);
+
+#endif
