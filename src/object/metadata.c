@@ -35,8 +35,7 @@ static void remove_datum(refl_keyed **table, refl_datum *datum)
     refl_free(datum);
 }
 
-/// The datum takes `value`, unless this fails.
-static refl_status adopt(refl_keyed **table, const char *name, refl_value value)
+refl_status refl_metadata_adopt(refl_keyed **table, const char *name, refl_value value)
 {
     const size_t length = strlen(name);
     refl_datum *datum = refl_allocate(sizeof *datum + length + 1, REFL_ALIGNOF(refl_datum));
@@ -47,16 +46,6 @@ static refl_status adopt(refl_keyed **table, const char *name, refl_value value)
     const refl_status status = refl_table_add(table, &datum->link, datum->name, length);
     if (status != REFL_OK)
         refl_free(datum);
-    return status;
-}
-
-refl_status refl_metadata_add(refl_keyed **table, const char *name, const refl_value *value)
-{
-    refl_value copy = {0};
-    REFL_TRY(refl_value_copy(&copy, value));
-    const refl_status status = adopt(table, name, copy);
-    if (status != REFL_OK)
-        refl_value_fini(&copy);
     return status;
 }
 
@@ -71,7 +60,7 @@ static refl_status exchange(refl_object *object, const char *name, refl_value *v
         return REFL_ERROR_MEMORY;
     const refl_value old = datum ? datum->value : (refl_value){0};
     if (!datum) {
-        REFL_TRY(adopt(&extras->metadata, name, *value));
+        REFL_TRY(refl_metadata_adopt(&extras->metadata, name, *value));
     } else {
         datum->value = *value;
         if (!is_present(datum))

@@ -23,8 +23,8 @@ REFL_INLINE refl_datum *refl_next_datum(const refl_datum *datum)
     return datum->link.hh.next;
 }
 
-/// Adds a datum with a copy of `value` to a table that lacks the name.
-refl_status refl_metadata_add(refl_keyed **table, const char *name, const refl_value *value);
+/// Adds a datum to a table that lacks the name. It takes `value`, unless this fails.
+refl_status refl_metadata_adopt(refl_keyed **table, const char *name, refl_value value);
 
 /// Exchanges an object's table, which is in its extras, for another. It cannot fail.
 void refl_metadata_swap(refl_world *world, refl_extras *extras, refl_keyed **table);

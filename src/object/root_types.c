@@ -17,7 +17,7 @@ const refl_id_forms *refl_use_id_forms(const refl_id_forms *forms)
 
 static refl_status encode_id(const refl_id *id, refl_value *form)
 {
-    return id_forms ? id_forms->encode(id_forms->user, *id, form) : REFL_OK;
+    return id_forms && id_forms->encode ? id_forms->encode(id_forms->user, *id, form) : REFL_OK;
 }
 
 static refl_status decode_id(refl_id *id, const refl_value *form)
@@ -25,8 +25,9 @@ static refl_status decode_id(refl_id *id, const refl_value *form)
     *id = (refl_id){0};
     if (form->kind == REFL_VALUE_NIL)
         return REFL_OK;
-    return id_forms ? id_forms->decode(id_forms->user, form, id)
-                    : refl_fail(REFL_ERROR_TYPE, "outside a resource file, an id can only be null");
+    return id_forms && id_forms->decode
+               ? id_forms->decode(id_forms->user, form, id)
+               : refl_fail(REFL_ERROR_TYPE, "outside a resource file, an id can only be null");
 }
 
 REFL_DESCRIBE_STRUCT(refl_id,

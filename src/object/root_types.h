@@ -4,7 +4,7 @@
 
 #include <refl/object.h>
 
-/// Gives ids a form in files, in place of null.
+/// Gives ids a form in files, in place of null. Either function may be NULL.
 typedef struct refl_id_forms {
     refl_status (*encode)(void *user, refl_id id, refl_value *form);
     refl_status (*decode)(void *user, const refl_value *form, refl_id *id);
