@@ -10,6 +10,7 @@
 #include <refl/declare.h>
 #include <refl/error.h>
 #include <refl/expose.h>
+#include <refl/inspect.h>
 #include <refl/lifetime.h>
 #include <refl/memory.h>
 #include <refl/module.h>
