@@ -2,9 +2,9 @@
 ///
 /// Every object has these:
 ///
-///     property_changed(const char *name)   after a checked write; nil if it was to the whole
-///     object property_list_changed()              after a union's tag is set, or metadata comes or
-///     goes destroying()                         from refl_destroy, while the object is still whole
+/// - `property_changed(const char *name)`, after a checked write; nil if it was to the whole object
+/// - `property_list_changed()`, after a union's tag is set, or metadata comes or goes
+/// - `destroying()`, from refl_destroy, while the object is still whole
 #ifndef REFL_SIGNAL_H
 #define REFL_SIGNAL_H
 

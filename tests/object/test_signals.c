@@ -279,6 +279,39 @@ TEST(checked_writes_emit_property_changed)
     assert_trail("hook:team set team list ");
 }
 
+REFL_VECTOR(Counts, int);
+REFL_MAP(Stock, char *, int);
+REFL_STRUCT(Chest,
+    REFL_BASE(Entity, entity);
+    REFL_PROPERTY(Counts, counts);
+    REFL_PROPERTY(Stock, stock);
+    REFL_BITS(unsigned, locked, 1);
+);
+
+TEST(every_kind_of_checked_write_emits_it_once)
+{
+    Chest *chest = refl_spawn(world, Chest);
+    const refl_ref ref = refl_object_ref(chest);
+    assert_true(refl_connect(chest, "property_changed", record, "set", 0));
+    assert_ok(refl_set(refl_ref_of(Entity, &chest->entity), "health", 5));
+    assert_ok(refl_set_text(ref, "locked", "1"));
+    assert_ok(refl_set_later(chest, "name", "oak"));
+    assert_ok(refl_world_flush(world));
+    assert_trail("set health set locked set name ");
+    assert_ok(refl_append_value(ref, "counts", 1));
+    assert_ok(refl_set(ref, "counts[0]", 2));
+    assert_ok(refl_remove(ref, "counts[0]"));
+    assert_ok(refl_set(ref, "stock[\"rope\"]", 2));
+    assert_trail("set counts set counts set counts set stock ");
+
+    const char *patch = "[{\"op\": \"replace\", \"path\": \"/health\", \"value\": 9}]";
+    assert_ok(refl_json_read(ref, "{}", 2, NULL));
+    assert_fails(refl_json_read(ref, "{", 1, NULL), REFL_ERROR_SYNTAX, "");
+    assert_trail("set nil ");
+    assert_ok(refl_patch(ref, patch, strlen(patch)));
+    assert_trail("set health ");
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -293,6 +326,7 @@ int main(void)
         IN_WORLD(refuses_connections_that_cannot_work),
         IN_WORLD(adds_signals_to_an_instance_and_to_a_type),
         IN_WORLD(checked_writes_emit_property_changed),
+        IN_WORLD(every_kind_of_checked_write_emits_it_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
