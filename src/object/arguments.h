@@ -25,6 +25,8 @@ REFL_INLINE bool refl_arguments_fit(const refl_signal *signal, const refl_value 
 {
     if (REFL_UNLIKELY(count != signal->parameter_count))
         return false;
+    if (REFL_LIKELY(count == 1))
+        return refl_passes(signal->detail.checks, args);
     for (size_t i = 0; i < count; i++)
         if (REFL_UNLIKELY(!refl_passes(&signal->detail.checks[i], &args[i])))
             return false;

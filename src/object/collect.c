@@ -11,7 +11,7 @@ typedef struct marking {
     refl_failures failures;
 } marking;
 
-static void note_stranger(marking *m, const refl_type *type, const void *slot)
+REFL_NOINLINE static void note_stranger(marking *m, const refl_type *type, const void *slot)
 {
     const refl_type *target = type->kind == REFL_KIND_VALUE ? ((const refl_value *)slot)->ref.type
                                                             : refl_recipe_of(type)->element;
@@ -24,7 +24,7 @@ static void note_stranger(marking *m, const refl_type *type, const void *slot)
     refl_failures_add(&m->failures);
 }
 
-static void reach_cell(marking *m, const refl_pool *pool, size_t index)
+REFL_INLINE void reach_cell(marking *m, const refl_pool *pool, size_t index)
 {
     if (pool->reached[index])
         return;

@@ -96,9 +96,9 @@ int refl_emit_quickly(refl_object *sender, uint64_t ends, uint64_t middle, const
     if (REFL_UNLIKELY(!only || only != channel->first || !only->direct ||
                       !refl_world_is_open(world)))
         return (int)deliver_all(world, channel, args, count);
-    world->depth++;
+    const unsigned depth = world->depth++;
     only->direct(only->user, args, count);
-    refl_world_leave(world);
+    refl_world_leave_to(world, depth);
     return REFL_OK;
 }
 

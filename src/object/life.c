@@ -30,6 +30,7 @@ REFL_INLINE void bury(refl_object *object)
     refl_extras *extras = object->detail.extras;
     if (REFL_LIKELY(!extras))
         return;
+    world->dead_have_extras = true;
     if (extras->resource)
         extras->resource->end(extras->resource);
     refl_links_end_all(world, extras);

@@ -107,21 +107,26 @@ static void free_storage(refl_world *world, uint32_t first)
             refl_kin_trim(refl_world_kin(world, i));
 }
 
-/// Starts a new list of destroyed objects, and gives the old.
-static uint32_t take_dead(refl_world *world)
+/// Starts a new list of destroyed objects, and says whether any in the old has to be finalised.
+static bool take_dead(refl_world *world)
 {
-    const uint32_t first = world->first_dead;
+    bool owns = world->dead_have_extras;
     world->first_dead = 0;
-    for (size_t i = 0; i < world->kins.count; i++)
-        refl_world_kin(world, i)->has_dead = false;
-    return first;
+    world->dead_have_extras = false;
+    for (size_t i = 0; i < world->kins.count; i++) {
+        refl_kin *kin = refl_world_kin(world, i);
+        owns = owns || (kin->has_dead && refl_plan_ready(kin->type)->owns);
+        kin->has_dead = false;
+    }
+    return owns;
 }
 
 void refl_reclaim_unreferenced(refl_world *world)
 {
     const size_t jobs = world->job_count;
-    const uint32_t first = take_dead(world);
-    finalise(world, first);
+    const uint32_t first = world->first_dead;
+    if (take_dead(world))
+        finalise(world, first);
     if (world->job_count != jobs) { // a fini hook may have queued its object as an argument
         clearing c = {.world = world, .window = REFL_ANYWHERE};
         refl_search_queue(world, &(refl_tracer){.reference = clear_if_gone, .context = &c});

@@ -38,11 +38,12 @@ struct refl_world {
     uint32_t number;                // no other world has had it
     const char *task;               // "flush" or the like, while one is in progress
     bool closing, needs_rebinding;
-    refl_pile kins;       // of refl_kin *, in the order of their first spawn
-    refl_pile spans;      // of refl_pool_span
-    refl_pile roots;      // of refl_ref
-    refl_pile condemned;  // of refl_id, from refl_destroy_later
-    refl_extras *holders; // those whose metadata may hold references
+    bool dead_have_extras; // one of those that wait to be freed has
+    refl_pile kins;        // of refl_kin *, in the order of their first spawn
+    refl_pile spans;       // of refl_pool_span
+    refl_pile roots;       // of refl_ref
+    refl_pile condemned;   // of refl_id, from refl_destroy_later
+    refl_extras *holders;  // those whose metadata may hold references
     struct refl_job *first_job, *last_job;
     size_t job_count;
     struct refl_job *posted; // by other threads, newest first; changes atomically
@@ -115,11 +116,17 @@ REFL_INLINE refl_status refl_world_enter(refl_world *world)
     return REFL_OK;
 }
 
+/// For a caller that remembers the depth from before, which is quicker than reading it again.
+REFL_INLINE void refl_world_leave_to(refl_world *world, unsigned depth)
+{
+    world->depth = depth;
+    if (REFL_UNLIKELY(world->ended) && depth == 0)
+        refl_links_sweep(world);
+}
+
 REFL_INLINE void refl_world_leave(refl_world *world)
 {
-    world->depth--;
-    if (REFL_UNLIKELY(world->ended) && world->depth == 0)
-        refl_links_sweep(world);
+    refl_world_leave_to(world, world->depth - 1);
 }
 
 /// Bracket what frees or moves objects. Beginning fails if the user's code or another task is in

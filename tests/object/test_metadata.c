@@ -99,6 +99,21 @@ TEST(lists_what_an_instance_has)
                  "s:destroying s-tick s:poked ");
 }
 
+REFL_STRUCT(Marker, REFL_BASE(refl_object, object););
+
+TEST(it_is_freed_with_an_object_that_owns_nothing_else)
+{
+    size_t blocks = 0;
+    for (int round = 0; round < 2; round++) {
+        blocks = live_blocks();
+        Marker *marker = refl_spawn(world, Marker);
+        assert_ok(refl_set_metadata(marker, "label", "here"));
+        assert_ok(refl_destroy(marker));
+        assert_ok(refl_world_flush(world));
+    }
+    assert_int_equal(live_blocks(), blocks);
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -106,6 +121,7 @@ int main(void)
         IN_WORLD(keeps_named_copies),
         IN_WORLD(nil_removes_and_only_a_changed_list_is_announced),
         IN_WORLD(an_object_in_metadata_is_shared_and_goes_with_it),
+        IN_WORLD(it_is_freed_with_an_object_that_owns_nothing_else),
         IN_WORLD(lists_what_an_instance_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
