@@ -99,6 +99,24 @@ size_t refl_list_types(const refl_type *base, const refl_type **types, size_t ca
     return count;
 }
 
+refl_status refl_gather_types(const refl_type *base, refl_pile *types)
+{
+    const unsigned serial = refl_error_serial();
+    while ((types->count = refl_list_types(base, types->items, types->capacity)) >
+           types->capacity) {
+        const size_t capacity = types->count;
+        refl_pile_free(types);
+        *types = (refl_pile){0};
+        if (!(types->items = refl_reallocate(NULL, 0, capacity, sizeof(void *), sizeof(void *))))
+            return REFL_ERROR_MEMORY;
+        types->capacity = capacity;
+        types->allocated = true;
+    }
+    // A type that could not be built for lack of memory is missing from the list.
+    const bool starved = refl_error_serial() != serial && refl_failure() == REFL_ERROR_MEMORY;
+    return starved ? REFL_ERROR_MEMORY : REFL_OK;
+}
+
 refl_status refl_check_types(void)
 {
     refl_lock();

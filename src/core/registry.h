@@ -65,6 +65,9 @@ const refl_node *refl_group_node_outside(const refl_group *group, const refl_ima
 /// every name looked up afresh.
 void refl_registry_replace(const refl_image *gone);
 
+/// What refl_list_types gives, in an empty pile that the caller frees. It takes the lock itself.
+refl_status refl_gather_types(const refl_type *base, refl_pile *types);
+
 /// The first type to have registered.
 refl_group *refl_registry_groups(void);
 

@@ -186,6 +186,11 @@ static bool at_most(refl_number a, refl_number b)
     return a.kind == REFL_NUMBER_INT ? a.integer <= b.integer : a.natural <= b.natural;
 }
 
+bool refl_number_at_most(refl_number a, refl_number b)
+{
+    return at_most(a, b);
+}
+
 bool refl_in_range(const refl_range *range, unsigned tag, const void *scalar)
 {
     const refl_number number = refl_number_load(tag, scalar);

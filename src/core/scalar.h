@@ -83,6 +83,9 @@ refl_number refl_number_of_long_double(long double value);
 
 bool refl_in_range(const refl_range *range, unsigned tag, const void *scalar);
 
+/// Compares an integer with a bound of a range, in either order, exactly.
+bool refl_number_at_most(refl_number a, refl_number b);
+
 /// Fails with REFL_ERROR_RANGE unless the scalar is in `range`, which may be NULL.
 refl_status refl_check_range(const refl_range *range, unsigned tag, const void *scalar);
 

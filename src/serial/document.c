@@ -29,14 +29,18 @@ static refl_status put_number(refl_writer *w, refl_number number)
     return refl_token_value(&(refl_token){.kind = REFL_TOKEN_NUMBER, .number = number}, w->slot);
 }
 
-/// Gives 0.1f as 0.1, as JSON does, unless rounding that once more would miss the float.
-static refl_status put_single(refl_writer *w, float value)
+double refl_float_as_written(float value)
 {
     char text[REFL_NUMBER_TEXT_MAX];
     double real = value;
     if (isfinite(value))
         refl_read_any_double(text, refl_write_float(text, value), &real);
-    return put_number(w, refl_number_of_real((float)real == value ? real : value));
+    return (float)real == value ? real : value;
+}
+
+static refl_status put_single(refl_writer *w, float value)
+{
+    return put_number(w, refl_number_of_real(refl_float_as_written(value)));
 }
 
 static refl_status put_text(refl_writer *w, refl_string text)

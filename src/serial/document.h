@@ -23,4 +23,7 @@ typedef struct refl_part {
 /// Replaces `*document`, or leaves it as it was. A field is written even if a file omits it.
 refl_status refl_part_write(refl_source *source, const refl_part *part, refl_value *document);
 
+/// Gives 0.1f as 0.1, as JSON does, unless rounding that once more would miss the float.
+double refl_float_as_written(float value);
+
 #endif

@@ -1,5 +1,6 @@
 /// The names of constants and types in files.
 #include "core/index.h"
+#include "core/registry.h"
 #include "core/suggest.h"
 #include "serial/form.h"
 
@@ -137,20 +138,18 @@ static sighting pick(const refl_type *const *types, size_t count, refl_string na
 
 static refl_status search_all(refl_string name, const refl_type *base, sighting *found)
 {
-    const unsigned serial = refl_error_serial();
-    const size_t capacity = refl_list_types(base, NULL, 0) + 1;
-    const refl_type **types = (const refl_type **)refl_reallocate(
-        NULL, 0, capacity, sizeof(const refl_type *), sizeof(const refl_type *));
-    if (!types)
-        return REFL_ERROR_MEMORY;
-    const size_t count = refl_list_types(base, types, capacity - 1);
-    size_t used = count < capacity ? count : capacity - 1;
-    if (base)
-        types[used++] = base;
-    *found = pick(types, used, name);
-    refl_free((void *)types);
-    const bool starved = refl_error_serial() != serial && refl_failure() == REFL_ERROR_MEMORY;
-    return starved && !found->type ? REFL_ERROR_MEMORY : REFL_OK;
+    refl_pile types = {0};
+    refl_status status = refl_gather_types(base, &types);
+    if (status == REFL_OK && base) {
+        void *last = refl_pile_push(&types, sizeof(void *));
+        if (last)
+            refl_store_pointer(last, base);
+        status = last ? REFL_OK : REFL_ERROR_MEMORY;
+    }
+    if (status == REFL_OK)
+        *found = pick(types.items, types.count, name);
+    refl_pile_free(&types);
+    return status;
 }
 
 /// The registry finds most names at once; a key or a former name takes a search.

@@ -2,6 +2,7 @@
 #include "core/builtin.h"
 #include "serial/long_double.h"
 #include "serial/reader.h"
+#include "value/assign.h"
 #include "value/number.h"
 
 #include <math.h>
@@ -115,9 +116,7 @@ refl_status refl_token_value(const refl_token *token, refl_value *value)
         number = token->number;
     else if (!any_number(&token->decimal, &number))
         return fail_to_fit(&token->decimal, REFL_TAG_DOUBLE);
-    *value = number.kind == REFL_NUMBER_REAL   ? refl_value_double(number.real)
-             : number.kind == REFL_NUMBER_UINT ? refl_value_uint(number.natural)
-                                               : refl_value_int(number.integer);
+    *value = refl_value_of_number(number);
     return REFL_OK;
 }
 

@@ -79,6 +79,14 @@ REFL_INLINE refl_number refl_value_number(const refl_value *value)
     return refl_number_of_int(value->kind == REFL_VALUE_BOOL ? value->boolean : value->integer);
 }
 
+REFL_INLINE refl_value refl_value_of_number(refl_number number)
+{
+    if (number.kind == REFL_NUMBER_REAL)
+        return refl_value_double(number.real);
+    return number.kind == REFL_NUMBER_UINT ? refl_value_uint(number.natural)
+                                           : refl_value_int(number.integer);
+}
+
 REFL_INLINE bool refl_value_is_number(const refl_value *value)
 {
     return value->kind >= REFL_VALUE_BOOL && value->kind <= REFL_VALUE_FLOAT;

@@ -42,10 +42,7 @@ static refl_value view_scalar(refl_ref ref)
     const refl_number number = refl_number_load(ref.type->detail.tag, ref.ptr);
     if (ref.type->kind == REFL_KIND_BOOL)
         return refl_value_bool(number.integer != 0);
-    if (number.kind == REFL_NUMBER_REAL)
-        return refl_value_double(number.real);
-    return number.kind == REFL_NUMBER_UINT ? refl_value_uint(number.natural)
-                                           : refl_value_int(number.integer);
+    return refl_value_of_number(number);
 }
 
 static refl_value view_chars(refl_ref ref)

@@ -9,8 +9,10 @@
 #include <string.h>
 
 enum {
+    TAG_SECONDS = 1,
     TAG_BIG_UINT = 2,
     TAG_BIG_NEGATIVE = 3,
+    TAG_EMBEDDED = 24,
     TAG_SELF_DESCRIBED = 55799,
 };
 
@@ -175,12 +177,27 @@ static bool is_only_a_hint(uint64_t tag)
            tag == TAG_SELF_DESCRIBED;
 }
 
+static bool suits_hint(uint64_t tag, const head *h)
+{
+    if (tag == TAG_SECONDS)
+        return h->major <= REFL_CBOR_NEGATIVE ||
+               (h->initial >= REFL_CBOR_HALF && h->initial <= REFL_CBOR_DOUBLE);
+    if (tag == TAG_EMBEDDED)
+        return h->major == REFL_CBOR_BYTES;
+    return h->major == REFL_CBOR_TEXT || (tag >= 21 && tag <= 23) || tag == TAG_SELF_DESCRIBED;
+}
+
 static refl_status take_token(refl_reader *r, refl_token *token)
 {
     head h = {0};
-    do
+    REFL_TRY(take_head(r, &h));
+    while (h.major == REFL_CBOR_TAG && is_only_a_hint(h.argument)) {
+        const uint64_t tag = h.argument;
         REFL_TRY(take_head(r, &h));
-    while (h.major == REFL_CBOR_TAG && is_only_a_hint(h.argument));
+        if (!suits_hint(tag, &h))
+            return refl_fail(REFL_ERROR_SYNTAX, "the tag %" PRIu64 " is on the wrong kind of item",
+                             tag);
+    }
     switch (h.major) {
     case REFL_CBOR_UINT:
     case REFL_CBOR_NEGATIVE:

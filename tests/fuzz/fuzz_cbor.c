@@ -1,0 +1,7 @@
+#include "reading.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    check_reads(REFL_FORMAT_CBOR, data, size);
+    return 0;
+}
