@@ -21,6 +21,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 if(REFL_STRICT)
     add_compile_options(-Wall -Wextra -Werror
         "$<$<COMPILE_LANGUAGE:C>:-pedantic;-Wshadow;-Wconversion;-Wcast-qual;-Wmissing-prototypes>")
+    if(MINGW) # its isnan and the like hold a call for every width of number
+        add_compile_options(-Wno-float-conversion)
+    endif()
 endif()
 
 include(GNUInstallDirs)

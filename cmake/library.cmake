@@ -38,13 +38,21 @@ if(NOT REFL_UTHASH_DIR)
         "apt install uthash-dev), or set REFL_UTHASH_DIR to the folder that holds uthash.h.")
 endif()
 
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads)
+if(NOT WIN32)
+    set(THREADS_PREFER_PTHREAD_FLAG ON)
+    find_package(Threads)
+endif()
 set(refl_system_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
 
 set(refl_patterns core value call serial object resource module)
+if(CMAKE_SYSTEM_NAME STREQUAL "Generic") # there is no operating system, and so no file
+    list(REMOVE_ITEM refl_patterns resource module)
+endif()
 list(TRANSFORM refl_patterns REPLACE ".+" "src/\\0/*.c")
 file(GLOB_RECURSE refl_sources CONFIGURE_DEPENDS ${refl_patterns})
+if(CMAKE_SYSTEM_NAME STREQUAL "Generic")
+    list(FILTER refl_sources EXCLUDE REGEX "/serial/file[^/]*$")
+endif()
 
 add_library(refl ${refl_sources})
 add_library(refl::refl ALIAS refl)

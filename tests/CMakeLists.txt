@@ -1,5 +1,8 @@
 # Tests are found by their file names, so adding one needs no change here: see docs/building.md.
-enable_language(CXX)
+option(REFL_TEST_CXX "Build the tests that need a C++ compiler" ON)
+if(REFL_TEST_CXX)
+    enable_language(CXX)
+endif()
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
@@ -11,6 +14,8 @@ if(NOT REFL_CMOCKA_DIR OR NOT REFL_CMOCKA_LIBRARY)
         "apt install libcmocka-dev), or configure with -DREFL_BUILD_TESTS=OFF.")
 endif()
 
+find_package(Threads REQUIRED)
+
 # What every test compiles and links with.
 cmake_path(SET test_data NORMALIZE "${PROJECT_SOURCE_DIR}/../shared/data")
 add_library(refl_testing INTERFACE)
@@ -19,7 +24,7 @@ target_include_directories(refl_testing SYSTEM INTERFACE "${REFL_CMOCKA_DIR}" "$
 target_compile_definitions(refl_testing INTERFACE
     REFL_TEST_DATA="${test_data}" REFL_TEST_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(refl_testing INTERFACE
-    refl::refl "${REFL_CMOCKA_LIBRARY}" ${refl_system_libraries} m)
+    refl::refl "${REFL_CMOCKA_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS} m)
 
 set(test_libraries refl_testing)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -53,7 +58,9 @@ function(add_tests_in folder)
         string(REGEX REPLACE "[.]c$" "" stem "${file}")
         string(REGEX REPLACE "/(test_)?" "." name "${stem}")
         file(GLOB extra_sources CONFIGURE_DEPENDS ${stem}/*.c ${stem}/*.cpp)
-        refl_add_test(${name} ${file} ${extra_sources})
+        if(REFL_TEST_CXX OR NOT extra_sources MATCHES "[.]cpp(;|$)")
+            refl_add_test(${name} ${file} ${extra_sources})
+        endif()
     endforeach()
 endfunction()
 

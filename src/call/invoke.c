@@ -9,7 +9,16 @@
 #include "value/scratch.h"
 #include "value/storage.h"
 
+#ifdef _WIN32
+bool *refl_calling_place(void)
+{
+    static REFL_THREAD_LOCAL bool calling;
+    return &calling;
+}
+#else
 REFL_THREAD_LOCAL bool refl_calling;
+#endif
+
 refl_status (*refl_object_guard)(void *instance);
 
 REFL_INLINE refl_status run(refl_thunk *thunk, void *user, void *self, void *arguments,

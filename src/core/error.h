@@ -4,6 +4,8 @@
 #ifndef REFL_CORE_ERROR_H
 #define REFL_CORE_ERROR_H
 
+#include "core/format.h"
+
 #include <refl/error.h>
 
 /// Returns from the calling function if `call` fails.

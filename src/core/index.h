@@ -25,7 +25,8 @@ refl_status refl_index_init(refl_index *index, refl_arena *arena, unsigned bits)
 /// The slot that holds `name`, or else the empty one where it would go.
 REFL_INLINE const refl_name **refl_index_slot(const refl_index *index, const refl_name *name)
 {
-    for (size_t at = refl_index_home(index, name);; at = (at + 1) & (UINT64_MAX >> index->shift)) {
+    for (size_t at = refl_index_home(index, name);;
+         at = (at + 1) & (size_t)(UINT64_MAX >> index->shift)) {
         const refl_name *stored = REFL_LOAD_ACQUIRE(&index->slots[at]);
         if (REFL_LIKELY(refl_name_equal(stored, name)) || stored == REFL_NO_NAME)
             return &index->slots[at];

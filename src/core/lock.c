@@ -1,15 +1,15 @@
 #include "core/lock.h"
 
-#include <pthread.h>
+#include "core/mutex.h"
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static refl_mutex mutex = REFL_MUTEX_INIT;
 
 void refl_lock(void)
 {
-    pthread_mutex_lock(&mutex);
+    refl_mutex_lock(&mutex);
 }
 
 void refl_unlock(void)
 {
-    pthread_mutex_unlock(&mutex);
+    refl_mutex_unlock(&mutex);
 }

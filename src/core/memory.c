@@ -20,7 +20,7 @@ static void *allocate_from_system(size_t size, size_t align)
 {
     if (align <= REFL_BASIC_ALIGN)
         return malloc(size);
-    return aligned_alloc(align, refl_align_up(size, align));
+    return refl_system_aligned(size, align);
 }
 
 static void *checked(void *block)
@@ -50,7 +50,7 @@ void *refl_allocate(size_t size, size_t align)
 void refl_free(void *block)
 {
     if (!custom.release)
-        free(block);
+        refl_system_free(block);
     else if (block)
         custom.release(custom.user, block);
 }

@@ -13,6 +13,15 @@
 /// True once the first allocation has settled on malloc and free.
 extern bool refl_uses_malloc;
 
+/// The system's block with more than the basic alignment, and its free, which takes malloc's too.
+#ifdef _WIN32
+void *refl_system_aligned(size_t size, size_t align);
+void refl_system_free(void *block);
+#else
+#define refl_system_aligned(size, align) aligned_alloc(align, refl_align_up(size, align))
+#define refl_system_free free
+#endif
+
 /// refl_allocate and refl_free for hot paths.
 REFL_INLINE void *refl_allocate_inline(size_t size, size_t align)
 {
@@ -28,7 +37,7 @@ REFL_INLINE void *refl_allocate_inline(size_t size, size_t align)
 REFL_INLINE void refl_free_inline(void *block)
 {
     if (REFL_LIKELY(REFL_LOAD_RELAXED(&refl_uses_malloc)))
-        free(block);
+        refl_system_free(block);
     else
         refl_free(block);
 }

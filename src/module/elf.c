@@ -1,16 +1,8 @@
-#include "module/elf.h"
+#include "module/binary.h"
 
 #ifdef __ELF__
 #include <link.h>
-#include <stdio.h>
 #include <string.h>
-
-/// Its name is `file:name` for a static function.
-typedef struct function {
-    refl_keyed named, placed;
-    uintptr_t offset;
-    bool is_ambiguous;
-} function;
 
 static ElfW(Ehdr) header_of(const refl_buffer *bytes)
 {
@@ -35,24 +27,19 @@ static ElfW(Shdr) section_at(const refl_buffer *bytes, size_t index)
     return section;
 }
 
-static bool holds(const refl_buffer *bytes, uint64_t offset, uint64_t size)
-{
-    return offset <= bytes->size && size <= bytes->size - offset;
-}
-
 // The dynamic loader would map a file that is cut short, and then crash on it.
-refl_status refl_elf_check(const refl_buffer *bytes)
+refl_status refl_binary_check(const refl_buffer *bytes)
 {
     if (bytes->size < sizeof(ElfW(Ehdr)) || bytes->data[0] == '\0')
         return refl_fail_incomplete();
     const ElfW(Ehdr) header = header_of(bytes);
     if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phentsize != sizeof(ElfW(Phdr)))
-        return refl_fail(REFL_ERROR_SYNTAX, "it is not a shared library for this machine");
-    if (!holds(bytes, header.e_phoff, header.e_phnum * sizeof(ElfW(Phdr))) ||
-        !holds(bytes, header.e_shoff, header.e_shnum * sizeof(ElfW(Shdr))))
+        return refl_fail_foreign();
+    if (!refl_binary_holds(bytes, header.e_phoff, header.e_phnum * sizeof(ElfW(Phdr))) ||
+        !refl_binary_holds(bytes, header.e_shoff, header.e_shnum * sizeof(ElfW(Shdr))))
         return refl_fail_incomplete();
     for (size_t i = 0; i < header.e_phnum; i++)
-        if (!holds(bytes, segment_at(bytes, i).p_offset, segment_at(bytes, i).p_filesz))
+        if (!refl_binary_holds(bytes, segment_at(bytes, i).p_offset, segment_at(bytes, i).p_filesz))
             return refl_fail_incomplete();
     // A linker may set the size first. The table of sections is at the end, and is written late.
     if (header.e_shnum > 1 && section_at(bytes, header.e_shnum - 1U).sh_type == SHT_NULL)
@@ -60,7 +47,7 @@ refl_status refl_elf_check(const refl_buffer *bytes)
     return REFL_OK;
 }
 
-size_t refl_elf_extent(const refl_buffer *bytes)
+size_t refl_binary_extent(const refl_buffer *bytes)
 {
     size_t extent = 0;
     for (size_t i = 0; i < header_of(bytes).e_phnum; i++) {
@@ -71,33 +58,12 @@ size_t refl_elf_extent(const refl_buffer *bytes)
     return extent;
 }
 
-static refl_status add_function(refl_functions_by_name *functions, const char *file,
-                                const char *name, uintptr_t offset)
-{
-    const size_t length = strlen(file) + 1 + strlen(name);
-    function *added = refl_arena_array(&functions->arena, sizeof *added + length + 1, 1);
-    if (!added)
-        return REFL_ERROR_MEMORY;
-    char *key = (char *)(added + 1);
-    (void)snprintf(key, length + 1, "%s:%s", file, name);
-    function *namesake = (function *)refl_table_find(functions->by_name, key, length);
-    if (namesake) {
-        namesake->is_ambiguous |= namesake->offset != offset;
-        return REFL_OK;
-    }
-    added->offset = offset;
-    REFL_TRY(refl_table_add(&functions->by_name, &added->named, key, length));
-    if (refl_table_find(functions->by_offset, &offset, sizeof offset))
-        return REFL_OK;
-    return refl_table_add(&functions->by_offset, &added->placed, &added->offset, sizeof offset);
-}
-
 static refl_status add_table(const refl_buffer *bytes, ElfW(Shdr) table,
                              refl_functions_by_name *functions)
 {
     const ElfW(Shdr) names = section_at(bytes, table.sh_link);
-    if (!holds(bytes, table.sh_offset, table.sh_size) ||
-        !holds(bytes, names.sh_offset, names.sh_size))
+    if (!refl_binary_holds(bytes, table.sh_offset, table.sh_size) ||
+        !refl_binary_holds(bytes, names.sh_offset, names.sh_size))
         return refl_fail_incomplete();
     const char *file = "";
     for (size_t at = 0; at + sizeof(ElfW(Sym)) <= table.sh_size; at += sizeof(ElfW(Sym))) {
@@ -109,13 +75,14 @@ static refl_status add_table(const refl_buffer *bytes, ElfW(Shdr) table,
         if (ELF32_ST_TYPE(symbol.st_info) == STT_FILE)
             file = name;
         else if (ELF32_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF)
-            REFL_TRY(add_function(functions, ELF32_ST_BIND(symbol.st_info) == STB_LOCAL ? file : "",
-                                  name, symbol.st_value));
+            REFL_TRY(refl_functions_add(functions,
+                                        ELF32_ST_BIND(symbol.st_info) == STB_LOCAL ? file : "",
+                                        name, symbol.st_value));
     }
     return REFL_OK;
 }
 
-refl_status refl_elf_functions(const refl_buffer *bytes, refl_functions_by_name *functions)
+refl_status refl_binary_functions(const refl_buffer *bytes, refl_functions_by_name *functions)
 {
     const size_t count = header_of(bytes).e_shnum;
     for (size_t i = 0; i < count; i++) {
@@ -126,23 +93,4 @@ refl_status refl_elf_functions(const refl_buffer *bytes, refl_functions_by_name 
     }
     return REFL_OK;
 }
-
-uintptr_t refl_function_counterpart(const refl_functions_by_name *old,
-                                    const refl_functions_by_name *next, uintptr_t offset)
-{
-    const refl_keyed *placed = refl_table_find(old->by_offset, &offset, sizeof offset);
-    const function *before = placed ? (const function *)(placed - 1) : NULL;
-    const function *after =
-        before ? (const function *)refl_table_find(next->by_name, before->named.hh.key,
-                                                   before->named.hh.keylen)
-               : NULL;
-    return after && !before->is_ambiguous && !after->is_ambiguous ? after->offset : 0;
-}
 #endif
-
-void refl_functions_free(refl_functions_by_name *functions)
-{
-    HASH_CLEAR(hh, functions->by_name);
-    HASH_CLEAR(hh, functions->by_offset);
-    refl_arena_close(&functions->arena, false);
-}

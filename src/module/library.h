@@ -2,7 +2,7 @@
 #ifndef REFL_MODULE_LIBRARY_H
 #define REFL_MODULE_LIBRARY_H
 
-#include "module/elf.h"
+#include "module/binary.h"
 
 /// Differs whenever a file has been written or replaced.
 typedef struct refl_stamp {
@@ -31,7 +31,7 @@ refl_status refl_library_open(refl_library *library, const char *path, refl_stam
 /// Frees what is known of the library. Its code stays mapped.
 void refl_library_forget(refl_library *library);
 
-/// The address of a symbol of the library or of one that it needs, or NULL.
+/// The address of a symbol of the library or, except on Windows, of one that it needs; or NULL.
 void *refl_library_symbol(const refl_library *library, const char *name);
 
 REFL_INLINE bool refl_library_holds(const refl_library *library, uintptr_t address)
@@ -46,5 +46,18 @@ uintptr_t refl_library_counterpart(const refl_library *old, const refl_library *
 /// Loads, reloads and unloads take turns. This is not the registry's lock: user code runs under it.
 void refl_library_lock(void);
 void refl_library_unlock(void);
+
+/* ---- For each system's refl_library_open ---- */
+
+/// Checks the bytes of a library before it is opened, and notes its functions.
+refl_status refl_library_examine(refl_library *library, const refl_buffer *bytes);
+
+/// Fails if `mark`, the refl_registry_mark that an opened library sees, is that of another refl.
+refl_status refl_check_mark(const void *mark);
+
+refl_status refl_fail_irregular(void);
+
+/// `is_ours` says that the symbol which the loader cannot find is one of refl's.
+refl_status refl_fail_unresolved(const char *reason, bool is_ours);
 
 #endif

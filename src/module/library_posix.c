@@ -1,14 +1,12 @@
 #ifndef _WIN32
-#define _GNU_SOURCE // memmem
+#define _GNU_SOURCE // dlinfo
 #include "core/memory.h"
-#include "core/registry.h"
 #include "module/library.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,18 +15,6 @@
 enum {
     MAX_PATH_SIZE = 4096
 };
-
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-
-void refl_library_lock(void)
-{
-    pthread_mutex_lock(&turn);
-}
-
-void refl_library_unlock(void)
-{
-    pthread_mutex_unlock(&turn);
-}
 
 static refl_status fail_system(const char *action)
 {
@@ -78,7 +64,7 @@ static refl_status read_open_file(int file, refl_buffer *bytes, refl_stamp *stam
         return fail_system("read it");
     *stamp = stamp_of(&status);
     if (!S_ISREG(status.st_mode))
-        return refl_fail(REFL_ERROR_IO, "it is not a regular file");
+        return refl_fail_irregular();
     REFL_TRY(refl_buffer_reserve(bytes, (size_t)status.st_size));
     while (bytes->size < (size_t)status.st_size) {
         const ssize_t got =
@@ -102,13 +88,6 @@ static refl_status read_file(const char *path, refl_buffer *bytes, refl_stamp *s
     const refl_status status = read_open_file(file, bytes, stamp);
     close(file);
     return status;
-}
-
-static refl_status fail_second_copy(void)
-{
-    return refl_fail(REFL_ERROR_DECLARATION,
-                     "it brings a second copy of refl; a plugin must not link "
-                     "librefl, but use its host's (see refl_enable_plugins)");
 }
 
 /// Beside the original, where libraries that it finds by $ORIGIN are, if that folder can be
@@ -146,9 +125,7 @@ static refl_status fail_loading(const char *copy)
         reason = "the dynamic loader refused it";
     if (strncmp(reason, copy, length) == 0)
         reason += length + strspn(reason + length, ": ");
-    const bool is_ours = strstr(reason, "symbol: refl_") != NULL;
-    return refl_fail(REFL_ERROR_IO, "%s%s", reason,
-                     is_ours ? "; the host needs refl_enable_plugins" : "");
+    return refl_fail_unresolved(reason, strstr(reason, "symbol: refl_") != NULL);
 }
 
 static refl_status open_copy(const char *path, const refl_buffer *bytes, void **library)
@@ -168,21 +145,14 @@ static refl_status open_copy(const char *path, const refl_buffer *bytes, void **
 
 static refl_status open_bytes(refl_library *library, const char *path, const refl_buffer *bytes)
 {
-    REFL_TRY(refl_elf_check(bytes));
-    // A linked archive shows in the file, even with its symbols hidden; a shared one in what it
-    // needs.
-    if (bytes->data &&
-        memmem(bytes->data, bytes->size, refl_registry_mark, strlen(refl_registry_mark)))
-        return fail_second_copy();
-    REFL_TRY(refl_elf_functions(bytes, &library->functions));
+    REFL_TRY(refl_library_examine(library, bytes));
     REFL_TRY(open_copy(path, bytes, &library->handle));
     struct link_map *map = NULL;
     if (dlinfo(library->handle, RTLD_DI_LINKMAP, &map) == 0) {
         library->base = map->l_addr;
-        library->size = refl_elf_extent(bytes);
+        library->size = refl_binary_extent(bytes);
     }
-    const void *mark = dlsym(library->handle, "refl_registry_mark");
-    return mark && mark != refl_registry_mark ? fail_second_copy() : REFL_OK;
+    return refl_check_mark(dlsym(library->handle, "refl_registry_mark"));
 }
 
 refl_status refl_library_open(refl_library *library, const char *path, refl_stamp *stamp)
@@ -195,23 +165,9 @@ refl_status refl_library_open(refl_library *library, const char *path, refl_stam
     return status;
 }
 
-void refl_library_forget(refl_library *library)
-{
-    refl_functions_free(&library->functions);
-    *library = (refl_library){0};
-}
-
 void *refl_library_symbol(const refl_library *library, const char *name)
 {
     return dlsym(library->handle, name);
-}
-
-uintptr_t refl_library_counterpart(const refl_library *old, const refl_library *next,
-                                   uintptr_t address)
-{
-    const uintptr_t offset =
-        refl_function_counterpart(&old->functions, &next->functions, address - old->base);
-    return offset ? next->base + offset : 0;
 }
 #else
 typedef int refl_no_posix_libraries; // a file must declare something

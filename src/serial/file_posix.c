@@ -2,6 +2,7 @@
 #define _FILE_OFFSET_BITS 64
 
 #include "core/memory.h"
+#include "serial/file_stream.h"
 #include "serial/file_system.h"
 
 #ifndef _WIN32
@@ -16,8 +17,6 @@
 #include <unistd.h>
 
 enum {
-    STREAM_CHUNK = 1 << 16,
-    MOST_PER_CALL = 1 << 30, // some systems refuse more
     MAX_LINKS = 40,
     LINK_ROOM = 4096,
     NAME_ROOM = 64,
@@ -32,14 +31,14 @@ static refl_status fail_system(const char *action)
     return REFL_ERROR_IO;
 }
 
-static refl_status fail_too_large(size_t limit)
+static refl_status read_some(void *file, char *to, size_t room, size_t *got)
 {
-    return refl_fail(REFL_ERROR_LIMIT, "the file is larger than %zu bytes; see max_size", limit);
-}
-
-static size_t at_most(size_t size, size_t limit)
-{
-    return size < limit ? size : limit;
+    ssize_t count = 0;
+    do
+        count = read(*(const int *)file, to, room);
+    while (count < 0 && errno == EINTR);
+    *got = (size_t)count;
+    return count < 0 ? fail_system("read the file") : REFL_OK;
 }
 
 static refl_status read_all(int file, size_t limit, refl_buffer *out)
@@ -48,23 +47,7 @@ static refl_status read_all(int file, size_t limit, refl_buffer *out)
     if (fstat(file, &info) != 0)
         return fail_system("read the file");
     const uintmax_t known = S_ISREG(info.st_mode) ? (uintmax_t)info.st_size : 0;
-    if (known > limit)
-        return fail_too_large(limit);
-    // A spare byte lets the read that finds the end do so without growing the buffer.
-    REFL_TRY(refl_buffer_reserve(out, (size_t)known + 1));
-    for (const size_t start = out->size; out->size - start <= limit;) {
-        if (out->capacity - out->size == 1)
-            REFL_TRY(refl_buffer_reserve(out, STREAM_CHUNK));
-        const size_t room = at_most(out->capacity - out->size - 1, MOST_PER_CALL);
-        const ssize_t got = read(file, out->data + out->size, room);
-        if (got < 0 && errno != EINTR)
-            return fail_system("read the file");
-        out->size += got > 0 ? (size_t)got : 0;
-        out->data[out->size] = '\0';
-        if (got == 0)
-            return REFL_OK;
-    }
-    return fail_too_large(limit);
+    return refl_read_to_end(read_some, &file, known, limit, out);
 }
 
 refl_status refl_file_read(const char *path, size_t limit, refl_buffer *out)
@@ -80,7 +63,7 @@ refl_status refl_file_read(const char *path, size_t limit, refl_buffer *out)
 static refl_status write_all(int file, const char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t put = write(file, bytes + done, at_most(size - done, MOST_PER_CALL));
+        const ssize_t put = write(file, bytes + done, refl_one_call(size - done));
         if (put < 0 && errno != EINTR)
             return fail_system("write the file");
         done += put > 0 ? (size_t)put : 0;

@@ -175,11 +175,15 @@ static bool steps_equal(comparison *c, const refl_step *step, const char *a, con
     }
 }
 
-REFL_INLINE refl_two_words load_two(const void *from)
+/// Takes a pointer, as a processor without vector registers has no way to return a vector.
+REFL_INLINE void add_differences(refl_two_words *different, const refl_plan *plan, const char *a,
+                                 const char *b, size_t at)
 {
-    refl_two_words words;
-    memcpy(&words, from, sizeof words);
-    return words;
+    refl_two_words left, right, mask;
+    memcpy(&left, a + at, sizeof left);
+    memcpy(&right, b + at, sizeof right);
+    memcpy(&mask, plan->mask + at, sizeof mask);
+    *different |= (left ^ right) & mask;
 }
 
 REFL_INLINE uint64_t masked_difference(const refl_plan *plan, size_t size, const char *a,
@@ -189,10 +193,10 @@ REFL_INLINE uint64_t masked_difference(const refl_plan *plan, size_t size, const
         return (refl_masked_word(plan, a, 0) ^ refl_masked_word(plan, b, 0)) |
                (refl_masked_word(plan, a, size - 8) ^ refl_masked_word(plan, b, size - 8));
     const size_t last = size - 16;
-    refl_two_words different =
-        (load_two(a + last) ^ load_two(b + last)) & load_two(plan->mask + last);
+    refl_two_words different = {0};
+    add_differences(&different, plan, a, b, last);
     for (size_t at = 0; at < last; at += 16)
-        different |= (load_two(a + at) ^ load_two(b + at)) & load_two(plan->mask + at);
+        add_differences(&different, plan, a, b, at);
     return different[0] | different[1];
 }
 

@@ -92,7 +92,7 @@ REFL_NOINLINE static refl_status delete_in_general(refl_ref ref)
 REFL_NOINLINE static refl_status delete_with_strings(const refl_plan *plan, void *instance)
 {
     refl_release_flat(plan, instance);
-    free(instance);
+    refl_system_free(instance);
     return REFL_OK;
 }
 
@@ -104,7 +104,7 @@ refl_status refl_delete(refl_ref ref)
     for (const refl_step *step = plan->strings; step < plan->end; step++)
         if (refl_load_pointer((char *)ref.ptr + step->offset))
             return delete_with_strings(plan, ref.ptr);
-    free(ref.ptr);
+    refl_system_free(ref.ptr);
     return REFL_OK;
 }
 

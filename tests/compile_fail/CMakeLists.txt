@@ -1,4 +1,8 @@
 # Each C file here must fail to compile, with the text of its "// expect:" lines in the diagnostics.
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
 find_program(REFL_GCC gcc)
 find_program(REFL_CLANG clang)
 

@@ -1,6 +1,3 @@
-find_package(Threads REQUIRED)
-target_link_libraries(test_core_threads PRIVATE Threads::Threads)
-
 # -DREFL_NO_METADATA leaves the hints out of the binary.
 foreach(variant with without)
     add_executable(core_${variant}_metadata fixtures/metadata.c)

@@ -89,7 +89,7 @@ static void defaults_keep_their_exact_values(void **state)
     Defaults d;
     assert_ok(refl_init(refl_ref_of(Defaults, &d)));
     assert_true(d.most == UINT64_MAX && d.least == INT64_MIN + 1 && d.whole == 3 && d.yes);
-    assert_true(d.letter == 'a' && d.tenth == 0.1f && d.largest == DBL_MAX && !d.nothing);
+    assert_true(d.letter == 'a' && d.tenth == (float)0.1 && d.largest == DBL_MAX && !d.nothing);
     assert_string_equal(d.full, "abc");
     assert_string_equal(d.owned, "a, b (c");
     assert_string_equal(d.borrowed, "caf\xC3\xA9");

@@ -9,13 +9,13 @@
 #include <stdlib.h>
 
 /// Each test program defines its own, so that they can run at once.
-#define LIVE_PLUGIN PLUGINS "/" LIVE_NAME ".so"
+#define LIVE_PLUGIN PLUGINS "/" LIVE_NAME PLUGIN_ENDING
 
 /// Overwrites the live file in place, as a linker may, with the first `percent` of a version.
 static inline void install_part(const char *version, size_t percent, bool pads)
 {
     char path[sizeof PLUGINS + 64];
-    (void)snprintf(path, sizeof path, "%s/%s.so", PLUGINS, version);
+    (void)snprintf(path, sizeof path, "%s/%s%s", PLUGINS, version, PLUGIN_ENDING);
     FILE *from = fopen(path, "rb");
     FILE *to = fopen(LIVE_PLUGIN, "wb");
     assert_true(from && to && fseek(from, 0, SEEK_END) == 0);

@@ -2,7 +2,15 @@
 #define LIVE_NAME "live_load"
 #include "plugins.h"
 
+#ifdef _WIN32
+#include <windows.h>
+#define open_library(name) LoadLibraryA(PLUGINS "/" name PLUGIN_ENDING)
+#define close_library(library) (!FreeLibrary(library))
+#else
 #include <dlfcn.h>
+#define open_library(name) dlopen(PLUGINS "/" name PLUGIN_ENDING, RTLD_NOW)
+#define close_library(library) dlclose(library)
+#endif
 
 enum {
     ROOM = 64
@@ -99,7 +107,7 @@ static void assert_not_loaded(refl_status code, const char *text)
 {
     assert_null(refl_module_load(LIVE_PLUGIN));
     assert_error(code, text);
-    assert_non_null(strstr(refl_last_error()->message, LIVE_NAME ".so: "));
+    assert_non_null(strstr(refl_last_error()->message, LIVE_NAME PLUGIN_ENDING ": "));
     assert_null(refl_find_type("Monster"));
     assert_null(refl_find_function("game_version"));
     assert_int_equal(refl_list_modules(NULL, 0), 1);
@@ -200,7 +208,7 @@ static void a_library_may_be_opened_and_closed_without_refl(void **state)
 {
     (void)state;
     for (int cycle = 0; cycle < 3; cycle++) {
-        void *library = dlopen(PLUGINS "/first.so", RTLD_NOW);
+        void *library = open_library("first");
         assert_non_null(library);
         const refl_type *lamp = refl_find_type("Lamp");
         const refl_function *handle = refl_find_function("game_version");
@@ -211,7 +219,7 @@ static void a_library_may_be_opened_and_closed_without_refl(void **state)
         assert_ptr_equal(refl_module_of(lamp), refl_program_module());
         assert_ok(refl_init(refl_ref_from(lamp, &lit)));
         assert_int_equal(lit, 1);
-        assert_int_equal(dlclose(library), 0);
+        assert_int_equal(close_library(library), 0);
         assert_null(refl_find_type("Lamp"));
         assert_fails(refl_init(refl_ref_from(lamp, &lit)), REFL_ERROR_STATE, "has been closed");
         assert_fails(refl_call_function(handle, &lit), REFL_ERROR_STATE, "unloaded");
@@ -222,7 +230,7 @@ static void a_library_may_be_opened_and_closed_without_refl(void **state)
 static void a_library_may_be_closed_before_anything_is_looked_up(void **state)
 {
     (void)state;
-    assert_int_equal(dlclose(dlopen(PLUGINS "/second.so", RTLD_NOW)), 0);
+    assert_int_equal(close_library(open_library("second")), 0);
     assert_null(refl_find_type("Loot"));
     assert_null(refl_find_function("newcomer"));
     assert_ok(refl_check_types());
@@ -231,16 +239,16 @@ static void a_library_may_be_closed_before_anything_is_looked_up(void **state)
 static void a_type_outlives_the_first_library_that_declared_it(void **state)
 {
     (void)state;
-    void *first = dlopen(PLUGINS "/first.so", RTLD_NOW);
-    void *second = dlopen(PLUGINS "/same.so", RTLD_NOW);
+    void *first = open_library("first");
+    void *second = open_library("same");
     const refl_type *lamp = refl_find_type("Lamp");
     int lit = 0;
-    assert_int_equal(dlclose(first), 0);
+    assert_int_equal(close_library(first), 0);
     assert_ptr_equal(refl_find_type("Lamp"), lamp);
     assert_ok(refl_init(refl_ref_from(lamp, &lit)));
     assert_int_equal(lit, 1);
     assert_int_equal(running_version(), 3);
-    assert_int_equal(dlclose(second), 0);
+    assert_int_equal(close_library(second), 0);
 }
 
 int main(void)

@@ -1,4 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -41,13 +40,11 @@ static void *allocate(void *user, size_t size, size_t align)
         return NULL;
     }
     // An odd multiple of the alignment, so that code which needs more than it asked for shows.
-    const size_t lead = (sizeof(header) + 2 * align - 1) / (2 * align) * (2 * align) + align;
-    void *start = NULL;
-    if (size > ((size_t)1 << 30) ||
-        posix_memalign(&start, align < sizeof(void *) ? sizeof(void *) : 2 * align, lead + size) !=
-            0)
+    char *start = size <= (size_t)1 << 30 ? malloc(sizeof(header) + 2 * align + size) : NULL;
+    if (!start)
         return NULL;
-    char *block = (char *)start + lead;
+    char *block = start + sizeof(header);
+    block += (align - (uintptr_t)block) & (2 * align - 1);
     memcpy(block - sizeof(header), &(header){start, size, MARK}, sizeof(header));
     heap.live++;
     return memset(block, GARBAGE, size);

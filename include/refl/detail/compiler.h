@@ -22,7 +22,14 @@
 #define REFL_PRINTF(f, a) __attribute__((format(printf, f, a)))
 #endif
 
-#ifdef __cplusplus
+/// A microcontroller has neither locks nor thread-local storage that a library can count on.
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M' && !defined(REFL_NO_THREADS)
+#define REFL_NO_THREADS
+#endif
+
+#if defined(REFL_NO_THREADS)
+#define REFL_THREAD_LOCAL
+#elif defined(__cplusplus)
 #define REFL_THREAD_LOCAL thread_local
 #else
 #define REFL_THREAD_LOCAL _Thread_local

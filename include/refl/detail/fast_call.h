@@ -37,7 +37,12 @@ typedef struct refl_methods {
 
 extern uint32_t refl_pending_functions; // how many declarations the tables lack
 extern const refl_methods *refl_plain_functions;
+#ifdef _WIN32 // a DLL cannot import a thread-local variable
+bool *refl_calling_place(void);
+#define refl_calling (*refl_calling_place())
+#else
 extern REFL_THREAD_LOCAL bool refl_calling;
+#endif
 
 REFL_INLINE bool refl_call_is_running(void)
 {

@@ -134,7 +134,7 @@ static refl_status take_simple(const head *h, refl_token *token)
         token->number = (refl_number){.kind = REFL_NUMBER_REAL, .natural = h->argument};
         return REFL_OK;
     default:
-        return refl_fail(REFL_ERROR_TYPE, "the simple value %u has no meaning here", bits);
+        return refl_fail(REFL_ERROR_TYPE, "the simple value %" PRIu32 " has no meaning here", bits);
     }
 }
 

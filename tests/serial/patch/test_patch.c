@@ -157,7 +157,7 @@ static void untouched_parts_stay_in_place(void **state)
     assert_ptr_equal(level.title, title);
     assert_ptr_equal(items[0].name, bat);
     assert_ptr_equal(refl_map_find(Stock, &level.stock, "rope"), rope);
-    assert_true(items[0].handle == 22 && items[0].frame == 12 && items[0].at.y == 0.1f);
+    assert_true(items[0].handle == 22 && items[0].frame == 12 && items[0].at.y == (float)0.1);
     assert_true(items[1].handle == 20 && items[1].frame == 10);
     assert_string_equal(items[1].name, "cat");
     assert_true(items[2].handle == 0 && items[2].frame == 0);
