@@ -183,8 +183,8 @@ static target target_of(item *it)
 
 static target checked(target found, const refl_type *wanted, const char *mark, const char *name)
 {
-    return check_type(refl_object_type(found.object), wanted, mark, name) == REFL_OK ? found
-                                                                                     : (target){0};
+    return check_type(found.object->detail.home->type, wanted, mark, name) == REFL_OK ? found
+                                                                                      : (target){0};
 }
 
 static target reuse_or_make(loader *l, const char *path, const refl_type *wanted)
@@ -336,7 +336,7 @@ static refl_status finish_items(loader *l)
 
 static refl_status replace(loader *l, refl_object *object, const char *path)
 {
-    const refl_type *type = refl_object_type(object);
+    const refl_type *type = object->detail.home->type;
     if (!(l->replaced = open_file(l, path, false)))
         return refl_failure();
     if (l->replaced->entry.type != type)

@@ -81,7 +81,7 @@ static refl_status encode_object(void *user, refl_ref object, refl_value *form)
     saver *s = user;
     const refl_value value = refl_value_instance(object);
     REFL_TRY(refl_check_native(s->world, &value));
-    if (refl_world_of(object.ptr) && !refl_is_alive(object.ptr))
+    if (refl_home_of(object.ptr) && !refl_object_lives(object.ptr))
         return REFL_OK;
     REFL_TRY(refl_check_alive(object.ptr));
     return write_reference(s, object.ptr, true, form);
@@ -126,7 +126,7 @@ static refl_status write_entry(saver *s, refl_object *object, refl_value *entry)
 {
     if (!entry)
         return refl_failure();
-    REFL_TRY(write_type(s, refl_object_type(object), entry));
+    REFL_TRY(write_type(s, object->detail.home->type, entry));
     REFL_TRY(write_into(s, refl_object_ref(object), put(entry, REFL_KEY_PROPERTIES)));
     for (const refl_datum *datum = refl_first_datum(object->detail.extras); datum;
          datum = refl_next_datum(datum)) {
@@ -135,7 +135,7 @@ static refl_status write_entry(saver *s, refl_object *object, refl_value *entry)
                        put(put(entry, REFL_KEY_METADATA), datum->name)) != REFL_OK) {
             refl_error_in_key(datum->name, strlen(datum->name));
             refl_error_in_name(REFL_KEY_METADATA);
-            return refl_error_of(refl_object_type(object)->name);
+            return refl_error_of(object->detail.home->type->name);
         }
     }
     return REFL_OK;
@@ -204,16 +204,16 @@ static void close_saver(saver *s)
 refl_status refl_resource_save(void *object, const char *path, const refl_write_options *options)
 {
     REFL_TRY(refl_check_alive(object));
+    const refl_home *home = ((refl_object *)object)->detail.home;
     if (!path && !(path = refl_resource_path(object)))
-        return refl_fail(REFL_ERROR_STATE, "the %s has no path; give one",
-                         refl_object_type(object)->name);
+        return refl_fail(REFL_ERROR_STATE, "the %s has no path; give one", home->type->name);
     refl_tidy_path tidy;
     REFL_TRY(refl_resource_tidy(&tidy, path));
     refl_claim *claim = refl_cache_claim(object, tidy.text);
     if (!claim)
         return REFL_ERROR_MEMORY;
     const refl_write_options given = options ? *options : (refl_write_options){0};
-    saver s = {.world = refl_world_of(object), .path = tidy.text};
+    saver s = {.world = home->world, .path = tidy.text};
     s.options = (refl_write_options){
         .max_depth = given.max_depth, .encode_object = encode_object, .user = &s};
     const refl_status status = write_file(&s, object, given);
