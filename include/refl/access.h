@@ -70,6 +70,17 @@ refl_ref refl_at_key(refl_ref ref, refl_key key);
 #define refl_bind(ref, key, value) refl_bind_key(ref, REFL_KEY_OF_(key), value)
 refl_status refl_bind_key(refl_ref ref, refl_key key, refl_value *value);
 
+/// The bits of refl_direct_access.
+enum {
+    REFL_DIRECT_READ = 1 << 0,  ///< the member is always at its `offset`, with its declared type
+    REFL_DIRECT_WRITE = 1 << 1, ///< and nothing forbids or notices a write to it, or into it
+};
+
+/// What a binding that caches offsets may do without refl_get and refl_set, for a property from the
+/// list of an instance's real type. A write must still keep to the type and the range, and the
+/// member may be misaligned. 0 for NULL. Safe from any thread.
+unsigned refl_direct_access(const refl_property *property);
+
 /// Compiles a path for instances of `type` and of types derived from it, or gives NULL with an
 /// error. What depends on the instance, such as a vector's length, is checked at each use.
 /// The caller frees it with refl_path_free, which ignores NULL.

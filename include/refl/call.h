@@ -35,6 +35,11 @@ refl_status refl_call_values(const refl_function *function, refl_ref self, refl_
 refl_status refl_call_named(const refl_function *function, refl_ref self, refl_value *result,
                             const refl_value *arguments, const char *const *names, size_t count);
 
+/// refl_call_named that runs exactly this method, and not one that the real type of `self` has in
+/// its place: how an override reaches its base's. `names` may be NULL.
+refl_status refl_call_exact(const refl_function *function, refl_ref self, refl_value *result,
+                            const refl_value *arguments, const char *const *names, size_t count);
+
 /// Calls exactly this function, with no checks, for callers that have made their own. `arguments`
 /// is laid out as refl_signature says, and `result` has room for a refl_result_type.
 refl_status refl_call_packed(const refl_function *function, void *self, void *arguments,

@@ -66,6 +66,21 @@ refl_status refl_world_collect(refl_world *world);
 refl_status refl_world_add_root(refl_world *world, refl_ref root);
 refl_status refl_world_remove_root(refl_world *world, refl_ref root);
 
+/// Whether the instance is a root of the world, or lies in the bytes of one.
+bool refl_world_has_root(const refl_world *world, const void *instance);
+
+/// A weak pointer to a world, for what may outlive it. It starts all zero, and must stay at its
+/// address while `world` is set.
+typedef struct refl_world_watch {
+    refl_world *world; ///< becomes NULL when that has been freed
+    struct {
+        struct refl_world_watch *next, **at;
+    } detail;
+} refl_world_watch;
+
+/// Points `watch` at `world`, or with NULL at none. It allocates nothing.
+void refl_watch_world(refl_world_watch *watch, refl_world *world);
+
 /// Has `handler`, unless it is NULL, told of each failure that has no caller of its own to go to:
 /// of queued work, of a notification from refl_destroy, or of a listener to a built-in signal.
 typedef void refl_failure_handler(void *user, const refl_error *error);

@@ -293,6 +293,14 @@ refl_status refl_call_named(const refl_function *function, refl_ref self, refl_v
     return call_fully(select_any(function, self), self.ptr, &out, arguments, names, count);
 }
 
+refl_status refl_call_exact(const refl_function *function, refl_ref self, refl_value *result,
+                            const refl_value *arguments, const char *const *names, size_t count)
+{
+    const refl_out out = refl_out_pointer(REFL_TAG_VALUE, result);
+    return call_fully(select_any(function, self) ? function : NULL, self.ptr, &out, arguments,
+                      names, count);
+}
+
 refl_status refl_call_packed(const refl_function *function, void *self, void *arguments,
                              void *result)
 {

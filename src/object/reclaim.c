@@ -145,3 +145,9 @@ refl_status refl_reclaim(refl_world *world)
         refl_reclaim_unreferenced(world);
     return status;
 }
+
+void refl_clear_roots(refl_world *world)
+{
+    clearing c = {.world = world, .window = REFL_ANYWHERE};
+    refl_search_roots(world, &(refl_tracer){.reference = clear_if_gone, .context = &c});
+}

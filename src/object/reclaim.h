@@ -1,4 +1,4 @@
-/// Freeing destroyed objects. Both functions are for use inside a task.
+/// Freeing destroyed objects. These functions are for use inside a task.
 #ifndef REFL_OBJECT_RECLAIM_H
 #define REFL_OBJECT_RECLAIM_H
 
@@ -11,5 +11,8 @@ refl_status refl_reclaim(refl_world *world);
 
 /// The same, for when nothing is left that could refer to them.
 void refl_reclaim_unreferenced(refl_world *world);
+
+/// Sets the roots' references to destroyed objects to NULL. It needs no memory.
+void refl_clear_roots(refl_world *world);
 
 #endif

@@ -129,3 +129,12 @@ refl_status refl_world_remove_root(refl_world *world, refl_ref root)
     }
     return refl_fail(REFL_ERROR_NOT_FOUND, "the instance is not a root of this world");
 }
+
+bool refl_world_has_root(const refl_world *world, const void *instance)
+{
+    const refl_ref *roots = world ? world->roots.items : NULL;
+    for (size_t i = 0; roots && i < world->roots.count; i++)
+        if ((uintptr_t)instance - (uintptr_t)roots[i].ptr < roots[i].type->size)
+            return true;
+    return false;
+}

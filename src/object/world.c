@@ -52,6 +52,23 @@ refl_status refl_world_begin(refl_world *world, const char *task)
     return begin(world, task);
 }
 
+void refl_watch_world(refl_world_watch *watch, refl_world *world)
+{
+    if (watch->world) {
+        *watch->detail.at = watch->detail.next;
+        if (watch->detail.next)
+            watch->detail.next->detail.at = watch->detail.at;
+    }
+    *watch = (refl_world_watch){.world = world};
+    if (!world)
+        return;
+    watch->detail.next = world->watches;
+    watch->detail.at = &world->watches;
+    if (world->watches)
+        world->watches->detail.at = &watch->detail.next;
+    world->watches = watch;
+}
+
 refl_status refl_world_free(refl_world *world)
 {
     if (!world)
@@ -62,10 +79,13 @@ refl_status refl_world_free(refl_world *world)
         if (refl_object_lives(refl_world_object(world, slot)))
             refl_destroy(refl_world_object(world, slot));
     refl_queue_clear(world);
+    refl_clear_roots(world);
     refl_reclaim_unreferenced(world);
     refl_queue_clear(world); // of the tasks that fini hooks posted
     if (world->resources)
         world->resources->end(world->resources);
+    while (world->watches)
+        refl_watch_world(world->watches, NULL);
     refl_kins_free(world);
     refl_world_withdraw(world);
     refl_pile_free(&world->objects.all);

@@ -50,6 +50,7 @@ struct refl_world {
     refl_failure_handler *on_failure;
     void *failure_user;
     refl_attachment *resources;
+    refl_world_watch *watches;
     refl_world *next, **listed_at; // under the lock
 };
 

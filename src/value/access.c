@@ -1,5 +1,6 @@
 /// refl_get, refl_set and their kin, where the inline paths do not serve.
 #include "core/builtin.h"
+#include "core/resolve.h"
 #include "value/assign.h"
 #include "value/composite.h"
 
@@ -189,4 +190,15 @@ refl_status refl_bind_key(refl_ref ref, refl_key key, refl_value *value)
     value->is_member = place.is_member;
     value->property = place.property;
     return REFL_OK;
+}
+
+unsigned refl_direct_access(const refl_property *property)
+{
+    const uint32_t indirect =
+        REFL_FLAG_BITS | REFL_FLAG_ACCESSOR | REFL_FLAG_ATOMIC | REFL_FLAG_OVERLAPS;
+    const refl_type *type = property ? refl_property_type(property) : NULL;
+    if (!type || (property->flags & indirect) || property->detail.member->tag ||
+        type->kind == REFL_KIND_OPAQUE || refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE))
+        return 0;
+    return REFL_DIRECT_READ | (refl_writes_plainly(property) ? REFL_DIRECT_WRITE : 0);
 }

@@ -102,6 +102,11 @@ static void a_derived_method_overrides_its_bases(void **state)
     assert_ptr_equal(refl_select_method(as_shape, of_base)->owner, refl_typeof(Square));
     assert_ok(refl_call_packed(of_base, &tile, NULL, &exact));
     assert_int_equal(exact, 0);
+    refl_value area = refl_value_of(-1);
+    assert_ok(refl_call_exact(of_base, as_shape, &area, NULL, NULL, 0));
+    assert_int_equal(area.integer, 0);
+    assert_fails(refl_call_exact(of_base, refl_ref_of(int, &exact), NULL, NULL, NULL, 0),
+                 REFL_ERROR_TYPE, "Shape.area.self");
     assert_ok(refl_call(as_shape, "grow", NULL, 1));
     assert_int_equal(tile.square.side, 4);
 }

@@ -201,6 +201,28 @@ TEST(searches_only_types_that_can_refer_to_the_dead)
     assert_false(needs_search(refl_spawn(world, Spark)));
 }
 
+TEST(a_freed_world_leaves_no_pointer_in_its_roots_and_watches)
+{
+    refl_world *brief = refl_world_new();
+    Link root = {refl_spawn(brief, Entity)}, foreign = {refl_spawn(world, Entity)};
+    assert_false(refl_world_has_root(brief, &root));
+    assert_ok(refl_world_add_root(brief, refl_ref_of(Link, &root)));
+    assert_true(refl_world_has_root(brief, &root));
+    assert_false(refl_world_has_root(brief, &root + 1));
+    assert_false(refl_world_has_root(NULL, &root));
+    assert_ok(refl_world_add_root(brief, refl_ref_of(Link, &foreign)));
+    refl_world_watch watches[3] = {0};
+    for (size_t i = 0; i < 3; i++)
+        refl_watch_world(&watches[i], brief);
+    refl_watch_world(&watches[1], world);
+    assert_ptr_equal(watches[0].world, brief);
+    assert_ok(refl_world_free(brief));
+    assert_null(root.to);
+    assert_non_null(foreign.to);
+    assert_true(!watches[0].world && watches[1].world == world && !watches[2].world);
+    refl_watch_world(&watches[1], NULL);
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -213,6 +235,7 @@ int main(void)
         IN_WORLD(handles_references_into_objects_and_into_what_they_own),
         IN_WORLD(reports_a_reference_to_another_world_without_following_it),
         IN_WORLD(what_a_dying_object_retains_or_spawns_survives),
+        IN_WORLD(a_freed_world_leaves_no_pointer_in_its_roots_and_watches),
         IN_WORLD(searches_only_types_that_can_refer_to_the_dead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

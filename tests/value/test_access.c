@@ -466,6 +466,25 @@ static void access_allocates_nothing(void **state)
     assert_int_equal(allocation_count(), before);
 }
 
+REFL_STRUCT(Gauge,
+    REFL_PROPERTY(int, level, REFL_RANGE(0, 9));
+    REFL_PROPERTY(int, serial, REFL_READONLY);
+    REFL_BITS(unsigned, lit, 1);
+    REFL_PROPERTY(int, mode);
+    union { REFL_PROPERTY(float, ratio, REFL_WHEN(mode, 1));
+    };
+);
+
+static void direct_access_is_only_for_members_that_nothing_guards(void **state)
+{
+    (void)state;
+    const unsigned expected[] = {REFL_DIRECT_READ | REFL_DIRECT_WRITE, REFL_DIRECT_READ, 0,
+                                 REFL_DIRECT_READ, 0};
+    for (size_t i = 0; i < 5; i++)
+        assert_int_equal(refl_direct_access(&refl_typeof(Gauge)->properties[i]), expected[i]);
+    assert_int_equal(refl_direct_access(NULL), 0);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -490,6 +509,7 @@ int main(void)
         TEST(a_struct_travels_as_a_ref),
         TEST(refl_ptr_checks_the_type_and_alignment),
         TEST(a_pointer_in_an_untagged_union_is_not_trusted),
+        TEST(direct_access_is_only_for_members_that_nothing_guards),
         TEST(access_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
