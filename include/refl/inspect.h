@@ -131,7 +131,7 @@ refl_label refl_row_text(const refl_row *row);
 
 /// Store up to `capacity` of the types that the row can be or hold, or of the methods that deserve
 /// a button on it, and return how many there are: 0 with an error if memory runs out. A read-only
-/// row has only methods that leave it be.
+/// row has only methods that leave it be, and a search applies to methods as it does to parts.
 size_t refl_row_types(const refl_row *row, const refl_type **types, size_t capacity);
 size_t refl_row_methods(const refl_row *row, const refl_function **methods, size_t capacity);
 

@@ -6,6 +6,7 @@
 #ifndef REFL_PATCH_H
 #define REFL_PATCH_H
 
+#include <refl/access.h>
 #include <refl/serial.h>
 
 REFL_BEGIN_DECLARATIONS
@@ -73,6 +74,13 @@ void refl_history_free(refl_history *history);
 /// Makes a step of whatever has changed, by any means, since the last record, undo or redo, and
 /// drops the steps that could be redone. If nothing has changed, or on failure, it does nothing.
 refl_status refl_history_record(refl_history *history, const refl_change *change);
+
+/// For a value that the program changes too: call it before writing numbers or text at `key`, or
+/// with "" before any other edit. Whatever has changed there is accepted without a step, so that
+/// undo takes back the edit alone, and the next record to succeed looks only at what that can
+/// reach.
+#define refl_history_prepare(history, key) refl_history_prepare_key(history, REFL_KEY_OF_(key))
+refl_status refl_history_prepare_key(refl_history *history, refl_key key);
 
 /// Ends the current gesture, so that the next change starts a step whatever its number.
 void refl_history_end_gesture(refl_history *history);

@@ -62,19 +62,41 @@ static bool deserves_button(const refl_row *row, const refl_function *method)
            !of_every_object && !refl_function_is_hidden(method) && may_call(row, method);
 }
 
+static bool matches_search(const refl_row *row, const refl_function *method)
+{
+    if (row->matches)
+        return true;
+    const refl_row button = {
+        .label = refl_label_of(method->name, method->notes),
+        .category = refl_category(method),
+        .detail = {.name = refl_value_string(method->name), .search = row->detail.search}};
+    return refl_search_missing(&button, row->detail.missing) == 0;
+}
+
+refl_status refl_list_buttons(const refl_row *row, const refl_function **methods, size_t capacity,
+                              size_t *count)
+{
+    const size_t most =
+        row->widget == REFL_WIDGET_STRUCT ? refl_list_methods(row->ref.type, NULL, 0) : 0;
+    *count = 0;
+    if (most == 0)
+        return REFL_OK;
+    const refl_function **all = refl_allocate(most * sizeof *all, REFL_ALIGNOF(void *));
+    if (!all)
+        return REFL_ERROR_MEMORY;
+    const size_t listed = refl_list_methods(row->ref.type, all, most);
+    for (size_t i = 0; i < most && i < listed; i++)
+        if (deserves_button(row, all[i]) && matches_search(row, all[i]) && (*count)++ < capacity)
+            methods[*count - 1] = all[i];
+    refl_free(all);
+    return REFL_OK;
+}
+
 size_t refl_row_methods(const refl_row *row, const refl_function **methods, size_t capacity)
 {
-    if (!row || row->widget != REFL_WIDGET_STRUCT)
-        return 0;
-    const size_t most = refl_list_methods(row->ref.type, NULL, 0);
-    const refl_function **all =
-        most ? refl_allocate(most * sizeof *all, REFL_ALIGNOF(void *)) : NULL;
-    const size_t listed = all ? refl_list_methods(row->ref.type, all, most) : 0;
     size_t count = 0;
-    for (size_t i = 0; i < most && i < listed; i++)
-        if (deserves_button(row, all[i]) && count++ < capacity)
-            methods[count - 1] = all[i];
-    refl_free(all);
+    if (row)
+        refl_list_buttons(row, methods, capacity, &count);
     return count;
 }
 

@@ -29,6 +29,10 @@ uint32_t refl_search_words(const char *search);
 /// Those of `words` that the row's own texts lack.
 uint32_t refl_search_missing(const refl_row *row, uint32_t words);
 
+/// refl_row_methods with a status.
+refl_status refl_list_buttons(const refl_row *row, const refl_function **methods, size_t capacity,
+                              size_t *count);
+
 /// How many channels the type has as a colour, or 0 if it cannot be one.
 size_t refl_color_channels(const refl_type *type);
 

@@ -102,7 +102,10 @@ static bool has_named_parts(const refl_row *row)
 /// What could not be searched to its end is kept, so that no match is ever hidden.
 static refl_status may_hold_match(const refl_row *row, size_t *budget, bool *found)
 {
-    if (!has_named_parts(row))
+    size_t buttons = 0;
+    REFL_TRY(refl_list_buttons(row, NULL, 0, &buttons));
+    *found = buttons > 0;
+    if (*found || !has_named_parts(row))
         return REFL_OK;
     pass inner = {.parent = row, .visitor = stop_at_first, .user = found, .budget = budget};
     const refl_status status = *budget > 0 ? visit_parts(&inner, NULL) : REFL_OK;

@@ -22,7 +22,8 @@ struct refl_history {
     step *current; // the last step that is done
     size_t size, count;
     uint64_t gesture, revisions;
-    bool travelling; // hooks that an undo or redo runs must not record it as a change
+    refl_buffer prepared; // a pointer to all that the next record needs to look at
+    bool travelling;      // hooks that an undo or redo runs must not record it as a change
 };
 
 /* ---- The list of steps ---- */
@@ -187,6 +188,12 @@ static refl_status take_excerpts(refl_history *h, recording *r)
     return find_recorded(h, &r->scope, &r->recorded);
 }
 
+static void keep_excerpt(recording *r)
+{
+    refl_value_fini(r->recorded);
+    *r->recorded = refl_tree_take(&r->now);
+}
+
 /// Leaves `*made` NULL if `before` is what the value holds now.
 static refl_status make_step(const refl_history *h, recording *r, const refl_value *before,
                              step **made)
@@ -226,8 +233,7 @@ static refl_status record(refl_history *h, recording *r, uint64_t gesture)
     if (made)
         push(h, made);
     h->gesture = made ? gesture : 0;
-    refl_value_fini(r->recorded);
-    *r->recorded = refl_tree_take(&r->now);
+    keep_excerpt(r);
     return REFL_OK;
 }
 
@@ -238,15 +244,37 @@ refl_status refl_history_record(refl_history *history, const refl_change *change
     if (history->travelling)
         return REFL_OK;
     const refl_change given = change ? *change : (refl_change){0};
-    recording r = {.scope = refl_string_of(given.within ? given.within : ""),
+    recording r = {.scope = given.within ? refl_string_of(given.within)
+                                         : refl_buffer_text(&history->prepared),
                    .label = refl_string_of(given.label ? given.label : ""),
                    .merges = given.gesture != 0 && given.gesture == history->gesture};
     const refl_status status = record(history, &r, given.gesture);
+    if (status == REFL_OK)
+        refl_pointer_cut(&history->prepared, 0);
     refl_value_fini(&r.now);
     refl_value_fini(&r.before_gesture);
     refl_value_fini(&r.undo);
     refl_value_fini(&r.redo);
     refl_buffer_free(&r.bytes);
+    return status;
+}
+
+refl_status refl_history_prepare_key(refl_history *history, refl_key key)
+{
+    if (!history)
+        return refl_fail_null("the history");
+    if (history->travelling)
+        return REFL_OK;
+    refl_pointer_cut(&history->prepared, 0);
+    refl_status status = refl_patch_scope(history->target, key, &history->prepared);
+    recording r = {.scope = refl_buffer_text(&history->prepared)};
+    if (status == REFL_OK)
+        status = take_excerpts(history, &r);
+    if (status == REFL_OK)
+        keep_excerpt(&r);
+    else
+        refl_pointer_cut(&history->prepared, 0);
+    refl_value_fini(&r.now);
     return status;
 }
 
@@ -374,5 +402,6 @@ void refl_history_free(refl_history *history)
         return;
     drop_after(history, &history->origin);
     refl_value_fini(&history->recorded);
+    refl_buffer_free(&history->prepared);
     refl_free(history);
 }

@@ -13,6 +13,9 @@ refl_status refl_patch_apply(refl_ref target, const refl_value *operations,
 refl_status refl_patch_excerpt(refl_ref target, refl_string *pointer, refl_value *document,
                                const refl_write_options *options);
 
+/// Appends a pointer to a part that holds all that writing a number or a string at `key` changes.
+refl_status refl_patch_scope(refl_ref target, refl_key key, refl_buffer *pointer);
+
 /// A pointer without its last step.
 REFL_INLINE refl_string refl_pointer_parent(refl_string pointer)
 {

@@ -220,6 +220,20 @@ static void lists_the_methods_and_types_on_offer(void **state)
     }
 }
 
+static bool name_choices_of_parts(void *user, const refl_row *row)
+{
+    return refl_row_parts(row, NULL, name_choices, user) == REFL_OK;
+}
+
+static void a_search_finds_methods(void **state)
+{
+    (void)state;
+    char names[128] = "";
+    assert_non_null(refl_append(LAMP, "items").ptr);
+    assert_ok(refl_inspect(LAMP, "items", "GRO", name_choices_of_parts, names));
+    assert_string_equal(names, "grow ");
+}
+
 typedef struct attempt {
     int which;
     refl_ref before;
@@ -282,6 +296,7 @@ int main(void)
         lamp_test(adds_entries_under_typed_keys),
         lamp_test(calls_methods_with_typed_arguments),
         lamp_test(refuses_a_call_that_does_not_fit),
+        lamp_test(a_search_finds_methods),
         lamp_test(lists_the_methods_and_types_on_offer),
         cmocka_unit_test(survives_every_failure_of_the_allocator),
     };
