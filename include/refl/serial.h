@@ -27,7 +27,7 @@ typedef struct refl_read_options {
     bool merge;          ///< missing keys keep their values; objects merge, arrays are replaced
     bool strict;         ///< JSON: RFC 8259 only, so no comments, trailing commas or BOM
     bool plain_values;   ///< a refl_value takes the document as it is, with no `$type` read
-    bool unique_keys;    ///< a refl_value refuses a repeated key, instead of keeping the last
+    bool unique_keys;    ///< refuse a repeated key even if the target is a refl_value
     refl_format format;  ///< for refl_load
     const char *name;    ///< what errors call the input; refl_load gives the file's path
     size_t max_depth;    ///< 0 is REFL_DEFAULT_MAX_DEPTH. Each level takes some stack.

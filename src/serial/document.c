@@ -148,6 +148,7 @@ static refl_status take_token(refl_reader *r, refl_token *token)
         const bool is_map = value->kind == REFL_VALUE_MAP;
         if (refl_check_ref(value->ref) != REFL_OK || !refl_plan_of(value->ref.type))
             return refl_failure();
+        r->may_edit &= value->owned;
         token->kind = is_map ? REFL_TOKEN_MAP : REFL_TOKEN_LIST;
         token->items = (refl_items){.count = refl_storage_length(value->ref.type, value->ref.ptr),
                                     .is_map = is_map,

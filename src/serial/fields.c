@@ -73,6 +73,13 @@ static bool can_be_null(const refl_type *type)
            type->kind == REFL_KIND_TYPE || type->kind == REFL_KIND_VALUE;
 }
 
+static bool starts_out_of_range(const refl_field *field)
+{
+    const refl_form *form = &field->form;
+    return form->range && refl_is_scalar(form->type) && !field->fallback &&
+           !refl_in_range(form->range, form->type->detail.tag, &(refl_scalar){0});
+}
+
 static refl_status make_field(refl_field *field, const refl_property *property)
 {
     const refl_member *member = property->detail.member;
@@ -86,7 +93,8 @@ static refl_status make_field(refl_field *field, const refl_property *property)
                     !member->present && !member->shares_count;
     field->always = !member->tag && !member->present &&
                     ((property->flags & REFL_FLAG_REQUIRED) ||
-                     !((property->flags & REFL_FLAG_OMIT_DEFAULT) || can_be_null(type)));
+                     !((property->flags & REFL_FLAG_OMIT_DEFAULT) || can_be_null(type) ||
+                       starts_out_of_range(field)));
     return refl_is_utf8(field->key.text, field->key.length)
                ? REFL_OK
                : refl_fail(REFL_ERROR_DECLARATION, "its key is not UTF-8");
@@ -217,7 +225,8 @@ REFL_COLD refl_status refl_fields_build(refl_form *form, refl_arena *arena)
     }
     for (size_t i = 0; i < fields->count && !form->generation; i++)
         form->generation = room[i].form.generation;
-    fields->finishes |= fields->rest || refl_hook_of(type, REFL_HOOK_LOAD);
+    fields->finishes |= fields->rest || refl_hook_of(type, REFL_HOOK_LOAD) ||
+                        refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
     find_version(fields, type);
     REFL_TRY(index_keys(fields, arena, type));
     return refl_quick_steps_build(fields, arena);

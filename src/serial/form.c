@@ -155,7 +155,7 @@ refl_status refl_form_of_property(refl_form *form, const refl_property *property
                                                                : copy_form_of(form, type));
     form->range = property->range;
     form->as_number |= (property->flags & REFL_FLAG_AS_NUMBER) != 0;
-    form->starts_as_zero = !property->detail.member->fallback;
+    form->starts_as_zero = form->kind == REFL_FORM_ARRAY && !property->detail.member->fallback;
     classify(form);
     return REFL_OK;
 }

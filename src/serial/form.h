@@ -58,7 +58,7 @@ struct refl_form {
     uint8_t leaf;     // a refl_leaf
     uint8_t shortcut; // a refl_shortcut
     bool as_number;
-    bool starts_as_zero; // so that zero is accepted even outside the range
+    bool starts_as_zero; // in a fixed array, which cannot omit it: 0 is accepted out of range
     bool movable;        // reading leaves nothing behind that knows the address
     bool prepares;       // a new instance needs its init hooks or its transient defaults
     uint32_t generation; // as in refl_plan
@@ -166,8 +166,9 @@ const void *refl_base_of(const refl_property *property, const void *owner_base);
 refl_status refl_is_omitted(const refl_field *field, const void *owner, const void *owner_base,
                             bool *omitted);
 
-/// Fails unless files may hold that scalar: a constant or 0, and in range or the initial value.
-refl_status refl_check_scalar(const refl_form *form, const void *scalar, const void *base);
+/// Fails unless files may hold that scalar: a constant or 0, and in range. An element of a fixed
+/// array may also be 0, if it starts so.
+refl_status refl_check_scalar(const refl_form *form, const void *scalar);
 
 /* ---- Names ---- */
 

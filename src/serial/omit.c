@@ -4,6 +4,7 @@
 #include "value/storage.h"
 #include "value/transaction.h"
 
+#include <math.h>
 #include <refl/lifetime.h>
 #include <string.h>
 
@@ -18,6 +19,11 @@ const void *refl_base_of(const refl_property *property, const void *owner_base)
 
 static bool is_zero(const refl_type *type, const void *at)
 {
+    if (type->detail.tag == REFL_TAG_LDOUBLE && refl_is_scalar(type)) {
+        long double wide = 0; // too small for a double is not zero
+        memcpy(&wide, at, sizeof wide);
+        return wide == 0 && !signbit(wide);
+    }
     if (refl_is_scalar(type))
         return refl_number_load(type->detail.tag, at).natural == 0;
     switch (type->kind) {
@@ -120,6 +126,18 @@ static refl_status member_is_default(const refl_property *property, const char *
                : is_default(type, owner + property->offset, base, same);
 }
 
+/// A file that held such a number would be refused, so an initial one is left out.
+static bool is_out_of_range(const refl_field *field, const void *owner)
+{
+    const refl_form *form = &field->form;
+    const unsigned tag = form->type->detail.tag;
+    refl_scalar scalar;
+    return form->range && refl_is_scalar(form->type) &&
+           !(field->property->flags & REFL_FLAG_ACCESSOR) &&
+           refl_number_try_store(tag, &scalar, refl_property_number(field->property, owner)) &&
+           !refl_in_range(form->range, tag, &scalar);
+}
+
 refl_status refl_is_omitted(const refl_field *field, const void *owner, const void *owner_base,
                             bool *omitted)
 {
@@ -138,12 +156,12 @@ refl_status refl_is_omitted(const refl_field *field, const void *owner, const vo
                           type->kind >= REFL_KIND_VALUE) &&
                          !(property->flags & REFL_FLAG_ACCESSOR) &&
                          is_zero(type, (const char *)owner + field->offset);
-    return is_null || (property->flags & REFL_FLAG_OMIT_DEFAULT)
+    return is_null || (property->flags & REFL_FLAG_OMIT_DEFAULT) || is_out_of_range(field, owner)
                ? member_is_default(property, owner, owner_base, omitted)
                : REFL_OK;
 }
 
-refl_status refl_check_scalar(const refl_form *form, const void *scalar, const void *base)
+refl_status refl_check_scalar(const refl_form *form, const void *scalar)
 {
     const unsigned tag = form->type->detail.tag;
     if (!form->range && !refl_is_enum(form->type))
@@ -151,8 +169,7 @@ refl_status refl_check_scalar(const refl_form *form, const void *scalar, const v
     const refl_number number = refl_number_load(tag, scalar);
     if (refl_is_enum(form->type) && number.integer != 0)
         REFL_TRY(refl_check_constant(form->type, number.integer));
-    if (!form->range || (form->starts_as_zero && number.natural == 0) ||
-        (base && refl_number_load(tag, base).natural == number.natural))
+    if (!form->range || (form->starts_as_zero && number.natural == 0))
         return REFL_OK;
     return refl_check_range(form->range, tag, scalar);
 }

@@ -1,4 +1,4 @@
-/// The rules for reading any form, pointers and codecs.
+/// The rules for reading any form, and pointers.
 #include "serial/quick/steps.h"
 #include "serial/reader.h"
 #include "value/init.h"
@@ -14,7 +14,7 @@ refl_status refl_read_form(refl_reader *r, const refl_form *form, void *to, cons
     case REFL_FORM_BOOL:
     case REFL_FORM_NUMBER:
     case REFL_FORM_ENUM:
-        return refl_read_scalar(r, form, to, base);
+        return refl_read_scalar(r, form, to);
     case REFL_FORM_STRUCT:
         return form->shortcut == REFL_QUICK_STRUCT && !base && r->syntax->quick_struct
                    ? r->syntax->quick_struct(r, form, to)
@@ -30,7 +30,7 @@ refl_status refl_read_form(refl_reader *r, const refl_form *form, void *to, cons
     case REFL_FORM_VALUE:
         return refl_read_value(r, to, base);
     case REFL_FORM_CODEC:
-        return refl_read_decoded(r, form, to, base);
+        return refl_read_decoded(r, form, to);
     default:
         return refl_read_text(r, form, to, base);
     }
@@ -121,6 +121,14 @@ static refl_status find_named_type(refl_reader *r, const refl_type *declared,
     return REFL_OK;
 }
 
+refl_status refl_fail_other_type(const refl_type *read, const refl_type *real)
+{
+    return refl_fail(REFL_ERROR_TYPE,
+                     "it was read as a %s, but says that it is a %s; only an owned pointer can "
+                     "hold a derived type, which \"%s\" must name",
+                     read->name, real->name, REFL_TYPE_KEY);
+}
+
 /// The child is linked only once it is whole, since its real type says how it is freed.
 static refl_status read_derived_child(refl_reader *r, const refl_form *form, void *to,
                                       void *current)
@@ -142,10 +150,7 @@ static refl_status read_derived_child(refl_reader *r, const refl_form *form, voi
     const refl_type *real = refl_real_type(declared, child);
     if (real != type) {
         discard(type, child);
-        return refl_fail(REFL_ERROR_TYPE,
-                         "it was read as a %s, but says that it is a %s; \"%s\" "
-                         "must name its real type",
-                         type->name, real->name, REFL_TYPE_KEY);
+        return refl_fail_other_type(type, real);
     }
     refl_store_pointer(to, child);
     return boxed ? refl_leave_box(r, &box) : REFL_OK;
@@ -211,57 +216,4 @@ refl_status refl_read_pointer(refl_reader *r, const refl_form *form, void *to, c
     REFL_TRY(refl_read_object(r, form->plan->element, &object));
     refl_store_pointer(to, object.ptr);
     return REFL_OK;
-}
-
-/// Runs the user's decoder on memory that is all zero.
-static refl_status decode(const refl_form *form, void *to, const refl_value *encoded,
-                          const void *base)
-{
-    REFL_TRY(refl_init_all(form->type, to, 1));
-    REFL_TRY(refl_hook_call(form->decode, to, refl_unconst(encoded)));
-    return refl_is_scalar(form->type) && form->range ? refl_check_scalar(form, to, base) : REFL_OK;
-}
-
-/// A decoder may fill plain members, which are never staged. So after a trial, it runs again on
-/// the target itself.
-static refl_status decode_in_target(refl_reader *r, const refl_form *form, void *to,
-                                    refl_value *encoded)
-{
-    refl_scratch scratch;
-    void *trial = refl_scratch_open(&scratch, form->type);
-    const refl_status status = trial ? decode(form, trial, encoded, NULL) : REFL_ERROR_MEMORY;
-    if (trial)
-        refl_release_instance(form->type, trial);
-    refl_scratch_close(&scratch);
-    REFL_TRY(status);
-    refl_value *kept = refl_keep(r, *encoded);
-    *encoded = (refl_value){0};
-    if (!kept)
-        return REFL_ERROR_MEMORY;
-    REFL_TRY(refl_fill(r, form->type, to, NULL, false));
-    return refl_call_later(r, form->decode, to, kept);
-}
-
-static refl_status decode_staged(refl_reader *r, const refl_form *form, void *to,
-                                 refl_value *encoded, const void *base)
-{
-    const bool in_target = refl_is_in_target(r, to);
-    if (in_target && (!form->plan->whole || form->plan->has_init_hooks))
-        return decode_in_target(r, form, to, encoded);
-    if (!in_target && form->prepares)
-        refl_release_instance(form->type, to);
-    return decode(form, to, encoded, base);
-}
-
-refl_status refl_read_decoded(refl_reader *r, const refl_form *form, void *to, const void *base)
-{
-    const char *mark = refl_next_in_document(r) ? r->mark : r->at;
-    refl_value encoded = {0};
-    refl_status status = refl_read_plain(r, &encoded);
-    if (status == REFL_OK) {
-        r->mark = mark;
-        status = decode_staged(r, form, to, &encoded, base);
-    }
-    refl_value_fini(&encoded);
-    return status == REFL_OK ? refl_queue_hooks(r, form->type, REFL_HOOK_LOAD, to, NULL) : status;
 }

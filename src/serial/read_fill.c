@@ -15,10 +15,15 @@ refl_status refl_prepare_slowly(const refl_form *form, void *instance)
     return REFL_OK;
 }
 
-bool refl_is_in_target(const refl_reader *r, const void *address)
+static bool is_staged(const refl_reader *r, const void *address)
 {
     const refl_transaction *t = &r->transaction;
-    return t->in_union == 0 && (uintptr_t)address - (uintptr_t)t->staged < t->target.type->size;
+    return (uintptr_t)address - (uintptr_t)t->staged < t->target.type->size;
+}
+
+bool refl_is_in_target(const refl_reader *r, const void *address)
+{
+    return r->transaction.in_union == 0 && is_staged(r, address);
 }
 
 /// Copies a part of an instance. Whoever made that instance has said where the whole has moved.
@@ -82,9 +87,11 @@ refl_status refl_fill_member(refl_reader *r, const refl_property *property, char
         return refl_init_property(property, owner);
     const void *base = refl_base_of(property, owner_base);
     char *to = owner + property->offset;
-    return property->detail.member->tag && has_parts(type)
-               ? fill_union_member(r, type, to, base, loaded)
-               : refl_fill(r, type, to, base, loaded);
+    if (property->detail.member->tag && has_parts(type))
+        return fill_union_member(r, type, to, base, loaded);
+    if (refl_note_hook(property->notes, REFL_HOOK_DECODE) && !(r->options.merge && base))
+        REFL_TRY(refl_reset_decoded(r, type, to));
+    return refl_fill(r, type, to, base, loaded);
 }
 
 static refl_status keep_transient(refl_reader *r, const refl_property *property, char *owner,
@@ -105,19 +112,46 @@ static refl_status keep_transient(refl_reader *r, const refl_property *property,
     return copy_part(r, type, to, base + property->offset, REFL_EXTENT_MEMBERS);
 }
 
-refl_status refl_queue_hooks(refl_reader *r, const refl_type *type, refl_hook_kind kind, void *to,
-                             const void *argument)
+static refl_status call(refl_reader *r, const refl_hook *hook, void *to, const void *argument,
+                        bool now)
+{
+    return now ? refl_hook_call(hook, to, refl_unconst(argument))
+               : refl_call_later(r, hook, to, refl_unconst(argument));
+}
+
+/// Calls all hooks of that kind, a base's first.
+static refl_status call_hooks(refl_reader *r, const refl_type *type, refl_hook_kind kind, void *to,
+                              const void *argument, bool now)
 {
     for (size_t depth = 0; refl_hook_of(type, kind) && depth <= type->detail.depth; depth++) {
         const refl_hook *hook = refl_note_hook(type->detail.ancestors[depth]->notes, kind);
         if (hook)
-            REFL_TRY(refl_call_later(r, hook, to, refl_unconst(argument)));
+            REFL_TRY(call(r, hook, to, argument, now));
     }
     return REFL_OK;
 }
 
-refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base,
-                              bool loaded)
+/// A file must not make an instance claim to be of a type that it has no room for.
+static refl_status check_real_type(uintptr_t unused, void *instance, void *type)
+{
+    (void)unused;
+    const refl_type *declared = type;
+    const refl_type *real = refl_dynamic_type(declared, instance);
+    return real == declared ? REFL_OK : refl_fail_other_type(declared, real);
+}
+
+refl_status refl_run_load_hooks(refl_reader *r, const refl_type *type, void *to, size_t waiting)
+{
+    static const refl_hook real_type_check = {check_real_type, 0};
+    // What is complete and at its final address need not wait, which would take memory.
+    const bool now =
+        r->root.at == r->transaction.staged && !is_staged(r, to) && refl_waiting(r) == waiting;
+    if (refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE))
+        REFL_TRY(call(r, &real_type_check, to, type, !refl_is_in_target(r, to)));
+    return call_hooks(r, type, REFL_HOOK_LOAD, to, NULL, now);
+}
+
+refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base)
 {
     // A merge makes heap instances anew, so it must carry over what a file never holds.
     const bool carries = r->options.merge && base && !refl_is_in_target(r, to);
@@ -138,15 +172,14 @@ refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, c
             REFL_TRY(keep_transient(r, property, to, base));
         }
     }
-    if (carries)
-        REFL_TRY(refl_queue_hooks(r, type, REFL_HOOK_COPY, to, base));
-    return loaded ? refl_queue_hooks(r, type, REFL_HOOK_LOAD, to, NULL) : REFL_OK;
+    return carries ? call_hooks(r, type, REFL_HOOK_COPY, to, base, false) : REFL_OK;
 }
 
 /// Tags are filled in the first round, and the members that they make live in the second.
-static refl_status fill_struct(refl_reader *r, const refl_type *type, char *to, const char *base,
-                               bool loaded)
+refl_status refl_fill_struct(refl_reader *r, const refl_type *type, char *to, const char *base,
+                             bool loaded)
 {
+    const size_t waiting = refl_waiting(r);
     for (size_t i = 0; i < 2 * type->property_count; i++) {
         const refl_property *property = &type->properties[i % type->property_count];
         const refl_member *member = property->detail.member;
@@ -159,14 +192,17 @@ static refl_status fill_struct(refl_reader *r, const refl_type *type, char *to, 
         if (refl_fill_member(r, property, to, base, loaded && !member->present) != REFL_OK)
             return refl_error_in_name(property->name);
     }
-    return refl_fill_unsaved(r, type, to, base, loaded);
+    REFL_TRY(refl_fill_unsaved(r, type, to, base));
+    return loaded ? refl_run_load_hooks(r, type, to, waiting) : REFL_OK;
 }
 
 refl_status refl_fill(refl_reader *r, const refl_type *type, void *to, const void *base,
                       bool loaded)
 {
+    if (refl_note_hook(type->notes, REFL_HOOK_DECODE) && !(r->options.merge && base))
+        REFL_TRY(refl_reset_decoded(r, type, to));
     if (type->kind == REFL_KIND_STRUCT)
-        return fill_struct(r, type, to, base, loaded);
+        return refl_fill_struct(r, type, to, base, loaded);
     if (type->kind == REFL_KIND_ARRAY) {
         const refl_type *element = refl_recipe_of(type)->element;
         for (size_t at = 0; at < type->size; at += element->size)
@@ -182,24 +218,39 @@ refl_status refl_fill(refl_reader *r, const refl_type *type, void *to, const voi
     return REFL_OK;
 }
 
+/// Adds the keys of `keys` that `to` lacks, each with its value moved out of `read` or else copied.
+static refl_status add_entries(refl_reader *r, refl_ref to, const refl_dict *keys, refl_dict *read)
+{
+    const refl_plan *plan = refl_plan_ready(to.type);
+    for (refl_map_item item = {0}; refl_map_ops.next(to.type, keys, &item);) {
+        if (refl_map_ops.find(to.type, to.ptr, item.key, item.key_size))
+            continue;
+        refl_value *given = refl_map_ops.find(to.type, read, item.key, item.key_size);
+        refl_value *entry = refl_storage_insert(to.type, plan, to.ptr, item.key, item.key_size);
+        if (!entry)
+            return refl_failure();
+        if (given) {
+            *entry = *given;
+            *given = (refl_value){0};
+        } else {
+            REFL_TRY(refl_stage_copy(&r->transaction, plan->element, entry, item.value,
+                                     REFL_EXTENT_MEMBERS));
+        }
+    }
+    return REFL_OK;
+}
+
 refl_status refl_fill_entries(refl_reader *r, refl_value *to, const refl_value *base)
 {
     if (base->kind != REFL_VALUE_MAP)
         return REFL_OK;
     if (to->kind == REFL_VALUE_NIL)
         REFL_TRY(refl_value_new_map(to));
-    const refl_type *type = to->ref.type;
-    const refl_plan *plan = refl_plan_of(type);
-    if (!plan)
-        return refl_failure();
-    for (refl_map_item item = {0}; refl_map_ops.next(type, base->ref.ptr, &item);) {
-        if (refl_map_ops.find(type, to->ref.ptr, item.key, item.key_size))
-            continue;
-        void *entry = refl_storage_insert(type, plan, to->ref.ptr, item.key, item.key_size);
-        if (!entry)
-            return refl_failure();
-        REFL_TRY(refl_stage_copy(&r->transaction, plan->element, entry, item.value,
-                                 REFL_EXTENT_MEMBERS));
-    }
-    return REFL_OK;
+    refl_dict read = *(refl_dict *)to->ref.ptr;
+    *(refl_dict *)to->ref.ptr = (refl_dict){0};
+    refl_status status = add_entries(r, to->ref, base->ref.ptr, &read);
+    if (status == REFL_OK)
+        status = add_entries(r, to->ref, &read, &read);
+    refl_release_instance(to->ref.type, &read);
+    return status;
 }

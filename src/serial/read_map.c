@@ -59,7 +59,7 @@ static refl_status act_on_key(refl_reader *r, const mapping *m, refl_string text
         return act(r, m, text);
     }
     REFL_TRY(refl_map_key_parse(m->key, text, &scalar));
-    REFL_TRY(refl_check_scalar(m->key, &scalar, NULL));
+    REFL_TRY(refl_check_scalar(m->key, &scalar));
     return act(r, m, (refl_string){(const char *)&scalar, type->size});
 }
 

@@ -5,6 +5,7 @@
 #include "value/assign.h"
 #include "value/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -126,6 +127,13 @@ REFL_COLD static refl_status fail_quoted(const char *what, refl_string text)
                      REFL_QUOTE(text));
 }
 
+static bool is_decimal(refl_string text)
+{
+    refl_decimal decimal;
+    const char *end = text.text + text.length;
+    return text.length > 0 && refl_scan_any_decimal(text.text, end, &decimal) == end;
+}
+
 /// Reads the numbers that JSON has no other way to write.
 static refl_status number_of_text(const refl_token *token, unsigned tag, void *to)
 {
@@ -139,11 +147,7 @@ static refl_status number_of_text(const refl_token *token, unsigned tag, void *t
     }
     if (refl_tag_is_real(tag) && refl_hex_float_read(text, &wide))
         return refl_long_double_store(tag, to, wide);
-    refl_decimal decimal;
-    const char *end = text.text + text.length;
-    return text.length > 0 && refl_scan_any_decimal(text.text, end, &decimal) == end
-               ? fail_quoted("number", text)
-               : refl_fail_found("a number", token);
+    return is_decimal(text) ? fail_quoted("number", text) : refl_fail_found("a number", token);
 }
 
 static refl_status read_bool(const refl_token *token, void *to)
@@ -182,16 +186,33 @@ static refl_status read_constant(refl_reader *r, const refl_form *form, const re
     int64_t value = 0;
     if (is_number(token))
         return refl_token_number(token, type->detail.tag, to);
-    if (token->kind == REFL_TOKEN_TEXT)
-        REFL_TRY(refl_constant_of_key(form, token->text, &value));
-    else if (token->kind == REFL_TOKEN_LIST && is_flags)
+    if (token->kind == REFL_TOKEN_LIST && is_flags)
         REFL_TRY(read_flags(r, form, token->items, &value));
-    else
+    else if (token->kind != REFL_TOKEN_TEXT)
         return refl_fail_found(is_flags ? "an array of flags" : "the name of a constant", token);
+    else if (refl_constant_of_key(form, token->text, &value) != REFL_OK)
+        return is_decimal(token->text) ? fail_quoted("number", token->text) : refl_failure();
     return refl_number_store(type->detail.tag, to, refl_number_of_constant(type, value));
 }
 
-refl_status refl_read_scalar(refl_reader *r, const refl_form *form, void *to, const void *base)
+/// A double may have been text, which rounding it once more can miss by one float.
+static refl_status read_single(const refl_token *token, void *to)
+{
+    enum {
+        DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG
+    };
+    const refl_number number = token->number;
+    const uint64_t half = UINT64_C(1) << (DROPPED_BITS - 1);
+    if (number.kind != REFL_NUMBER_REAL || (number.natural & (2 * half - 1)) != half ||
+        !isfinite(number.real))
+        return refl_token_number(token, REFL_TAG_FLOAT, to);
+    char text[REFL_NUMBER_TEXT_MAX];
+    refl_token written = {.kind = REFL_TOKEN_DECIMAL};
+    refl_scan_any_decimal(text, refl_write_double(text, number.real), &written.decimal);
+    return refl_token_number(&written, REFL_TAG_FLOAT, to);
+}
+
+refl_status refl_read_scalar(refl_reader *r, const refl_form *form, void *to)
 {
     const unsigned tag = form->type->detail.tag;
     refl_token token;
@@ -204,10 +225,12 @@ refl_status refl_read_scalar(refl_reader *r, const refl_form *form, void *to, co
         REFL_TRY(read_constant(r, form, &token, &scalar));
     else if (token.kind == REFL_TOKEN_TEXT)
         REFL_TRY(number_of_text(&token, tag, &scalar));
+    else if (tag == REFL_TAG_FLOAT && token.kind == REFL_TOKEN_NUMBER)
+        REFL_TRY(read_single(&token, &scalar));
     else
         REFL_TRY(refl_token_number(&token, tag, &scalar));
     if (form->range || token.kind != REFL_TOKEN_TEXT)
-        REFL_TRY(refl_check_scalar(form, &scalar, base));
+        REFL_TRY(refl_check_scalar(form, &scalar));
     memcpy(to, &scalar, form->type->size);
     return REFL_OK;
 }

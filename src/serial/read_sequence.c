@@ -226,8 +226,18 @@ static refl_status read_bytes(refl_reader *r, const refl_form *form, const refl_
     return REFL_OK;
 }
 
+refl_status refl_replace_sequence(refl_reader *r, const refl_form *form, void *to, const void *base)
+{
+    r->options.merge = false;
+    const refl_status status = refl_read_sequence(r, form, to, base);
+    r->options.merge = true;
+    return status;
+}
+
 refl_status refl_read_sequence(refl_reader *r, const refl_form *form, void *to, const void *base)
 {
+    if (REFL_UNLIKELY(r->options.merge))
+        return refl_replace_sequence(r, form, to, NULL);
     const refl_form *element = refl_element_form(form);
     const refl_recipe *recipe = refl_recipe_of(form->type);
     const refl_bookmark start = refl_here(r);

@@ -1,4 +1,4 @@
-/// The rules for reading a struct: its keys, unions, versions and what is missing.
+/// The rules for reading a struct: its keys, unions and what is missing.
 #include "core/bits.h"
 #include "core/suggest.h"
 #include "serial/reader.h"
@@ -74,8 +74,11 @@ static refl_status read_stored(refl_reader *r, const refl_field *field, char *ow
         REFL_TRY(refl_prepare(&field->form, to));
     r->transaction.in_union += guarded;
     const refl_status status =
-        refl_read_form(r, &field->form, to,
-                       owner_base ? refl_base_of(field->property, owner_base) : field->fallback);
+        r->options.merge && field->form.kind == REFL_FORM_ARRAY
+            ? refl_replace_sequence(r, &field->form, to, field->fallback)
+            : refl_read_form(r, &field->form, to,
+                             owner_base ? refl_base_of(field->property, owner_base)
+                                        : field->fallback);
     r->transaction.in_union -= guarded;
     return status;
 }
@@ -359,7 +362,8 @@ static refl_status finish(refl_reader *r, refl_members *m, const char *mark)
     if (fields->rest && m->base && r->options.merge)
         REFL_TRY(refl_fill_entries(r, (void *)(m->to + fields->rest->offset),
                                    (const void *)((const char *)m->base + fields->rest->offset)));
-    return refl_fill_unsaved(r, m->form->type, m->to, m->base, true);
+    REFL_TRY(refl_fill_unsaved(r, m->form->type, m->to, m->base));
+    return refl_run_load_hooks(r, m->form->type, m->to, m->waiting);
 }
 
 static refl_status read_members(refl_reader *r, refl_members *m)
@@ -388,7 +392,8 @@ static refl_status read_onwards(refl_reader *r, const refl_form *form, void *to,
                       .items = progress->items,
                       .marks = room,
                       .expected = progress->passed,
-                      .roles = progress->roles};
+                      .roles = progress->roles,
+                      .waiting = progress->passed > 0 ? 0 : refl_waiting(r)};
     if (fields->count > MARKS_ON_STACK) {
         if (!(m.marks = refl_allocate_inline(fields->count, 1)))
             return REFL_ERROR_MEMORY;
@@ -415,8 +420,8 @@ refl_status refl_resume_struct(refl_reader *r, const refl_form *form, void *to,
     return read_onwards(r, form, to, NULL, NULL, progress);
 }
 
-static refl_status read_current(refl_reader *r, const refl_form *form, void *to, const void *base,
-                                const bool *kept)
+refl_status refl_read_current(refl_reader *r, const refl_form *form, void *to, const void *base,
+                              const bool *kept)
 {
     refl_token token;
     REFL_TRY(refl_take(r, &token));
@@ -425,70 +430,9 @@ static refl_status read_current(refl_reader *r, const refl_form *form, void *to,
     return read_onwards(r, form, to, base, kept, &(refl_progress){.items = token.items});
 }
 
-/* ---- Versions ---- */
-
-/// A map without a version is of version 0. What is no map is left for the read to refuse.
-static refl_status find_version(refl_reader *r, const refl_form *form, unsigned *version)
-{
-    const refl_bookmark start = refl_here(r);
-    refl_token token;
-    bool found = false;
-    REFL_TRY(refl_take(r, &token));
-    *version = token.kind == REFL_TOKEN_MAP ? 0 : form->fields->version;
-    refl_go_to(r, start);
-    REFL_TRY(refl_look_for(r, REFL_VERSION_KEY, &found));
-    if (found && (refl_take(r, &token) != REFL_OK ||
-                  refl_token_number(&token, REFL_TAG_UINT, version) != REFL_OK))
-        return refl_error_in_name(REFL_VERSION_KEY);
-    if (*version > form->fields->version)
-        return refl_fail(REFL_ERROR_RANGE,
-                         "this is version %u of %s, and the program knows only up to version %u",
-                         *version, form->type->name, form->fields->version);
-    refl_go_to(r, start);
-    return REFL_OK;
-}
-
-static refl_status migrate(refl_reader *r, const refl_form *form, unsigned version,
-                           refl_value *document)
-{
-    const char *mark = refl_next_in_document(r) ? r->mark : r->at;
-    REFL_TRY(refl_read_plain(r, document));
-    r->mark = mark;
-    refl_value *stamp = refl_map_ops.find(document->ref.type, document->ref.ptr, REFL_VERSION_KEY,
-                                          strlen(REFL_VERSION_KEY));
-    if (stamp)
-        refl_map_ops.erase(document->ref.type, document->ref.ptr, REFL_VERSION_KEY,
-                           strlen(REFL_VERSION_KEY));
-    if (refl_hook_call(form->fields->migrate, document, &version) == REFL_OK)
-        return REFL_OK;
-    return refl_fail(refl_failure(), "cannot migrate %s from version %u: %s", form->type->name,
-                     version, refl_last_error()->message);
-}
-
-REFL_NOINLINE static refl_status read_versioned(refl_reader *r, const refl_form *form, void *to,
-                                                const void *base, const bool *kept)
-{
-    unsigned version = 0;
-    REFL_TRY(find_version(r, form, &version));
-    if (version == form->fields->version)
-        return read_current(r, form, to, base, kept);
-    refl_value document = {0};
-    refl_status status = migrate(r, form, version, &document);
-    if (status == REFL_OK) {
-        const refl_syntax *syntax = r->syntax;
-        const refl_bookmark end = refl_here(r);
-        refl_reader_use_document(r, &document);
-        status = read_current(r, form, to, base, kept);
-        r->syntax = syntax;
-        refl_go_to(r, end);
-    }
-    refl_value_fini(&document);
-    return status;
-}
-
 refl_status refl_read_struct_keeping(refl_reader *r, const refl_form *form, void *to,
                                      const void *base, const bool *kept)
 {
-    return form->fields->migrate ? read_versioned(r, form, to, base, kept)
-                                 : read_current(r, form, to, base, kept);
+    return form->fields->migrate ? refl_read_versioned(r, form, to, base, kept)
+                                 : refl_read_current(r, form, to, base, kept);
 }

@@ -53,7 +53,7 @@ static refl_status read_entries(refl_reader *r, refl_value *to, const refl_value
             refl_frame frame;
             refl_enter(r, &frame, key.text.text, key.text.length);
             frame.in_map = true;
-            const bool may_repeat = !r->copies_exactly && !r->options.unique_keys;
+            const bool may_repeat = r->last_key_wins && !r->options.unique_keys;
             status = refl_leave(r, &frame, refl_read_entry(r, to, key.text, base, may_repeat));
         }
         refl_drop_key(&key);
@@ -166,9 +166,11 @@ refl_status refl_read_value(refl_reader *r, refl_value *to, const refl_value *ba
 refl_status refl_read_plain(refl_reader *r, refl_value *to)
 {
     const bool was_plain = r->options.plain_values;
-    r->options.plain_values = r->copies_exactly = true;
+    const bool last_key_won = r->last_key_wins;
+    r->options.plain_values = true;
+    r->last_key_wins = false;
     const refl_status status = refl_read_value(r, to, NULL);
     r->options.plain_values = was_plain;
-    r->copies_exactly = false;
+    r->last_key_wins = last_key_won;
     return status;
 }

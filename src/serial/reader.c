@@ -148,6 +148,8 @@ refl_status refl_reader_end(refl_reader *r, refl_status status)
         for (const refl_frame *frame = r->running->path; frame; frame = frame->parent)
             refl_error_in_frame(frame);
     }
+    if (r->asides)
+        refl_end_asides(r, status != REFL_OK);
     for (size_t i = 0; i < r->kept.count; i++)
         refl_value_fini(((refl_value **)r->kept.items)[i]);
     refl_pile_free(&r->kept);
@@ -213,20 +215,20 @@ static refl_status list_doomed(refl_ref ref, const refl_plan *plan, refl_pile *d
     return status;
 }
 
-/// A file must not make an instance claim to be of a type that it has no room for.
-static refl_status check_real_type(uintptr_t unused, void *instance, void *type)
+/// Lists where a merge has moved that memory, so that such references can follow it.
+static refl_status list_moved(refl_reader *r, refl_pile *moved)
 {
-    (void)unused;
-    const refl_type *declared = type;
-    const refl_type *real = refl_dynamic_type(declared, instance);
-    return real == declared ? REFL_OK
-                            : refl_fail(REFL_ERROR_TYPE, "this is a %s, but the target is a %s",
-                                        real->name, declared->name);
+    REFL_TRY(refl_transaction_catch_up(&r->transaction));
+    const refl_pile *all = &r->transaction.relocations;
+    for (size_t i = 0; i < all->count; i++) {
+        const refl_relocation *one = (const refl_relocation *)all->items + i;
+        REFL_TRY(refl_relocation_add(moved, (const void *)one->from, one->size, one->to));
+    }
+    return REFL_OK;
 }
 
 static refl_status stage(refl_reader *r, refl_ref ref, refl_pile *doomed)
 {
-    static const refl_hook real_type_check = {check_real_type, 0};
     refl_transaction *t = &r->transaction;
     t->extent = REFL_EXTENT_SAVED;
     if (refl_is_counted(ref.type) && refl_recipe_of(ref.type)->shares_count)
@@ -234,9 +236,8 @@ static refl_status stage(refl_reader *r, refl_ref ref, refl_pile *doomed)
     r->root = (refl_spot){refl_form_of(ref.type), t->staged};
     if (!r->root.form)
         return refl_failure();
+    r->last_key_wins = r->root.form->kind == REFL_FORM_VALUE;
     REFL_TRY(list_doomed(ref, r->root.form->plan, doomed));
-    if (refl_hook_of(ref.type, REFL_HOOK_DYNAMIC_TYPE))
-        REFL_TRY(refl_call_later(r, &real_type_check, t->staged, refl_unconst(ref.type)));
     return refl_read_form(r, r->root.form, t->staged, r->options.merge ? ref.ptr : NULL);
 }
 
@@ -246,12 +247,18 @@ refl_status refl_read_root(refl_reader *r, refl_ref ref, refl_status (*finish)(r
     ref.type = refl_real_type(ref.type, ref.ptr);
     const refl_syntax *syntax = r->syntax;
     refl_pile doomed = {0};
+    refl_pile moved = {0};
     refl_status status = refl_transaction_begin(&r->transaction, ref);
     if (status == REFL_OK && (status = stage(r, ref, &doomed)) == REFL_OK && finish)
         status = finish(r);
+    if (status == REFL_OK && r->options.merge && doomed.count > 0)
+        status = list_moved(r, &moved);
     status = refl_reader_end(r, status);
-    if (status == REFL_OK && doomed.count > 0)
+    if (status == REFL_OK && doomed.count > 0) {
+        refl_retarget(ref, &moved);
         refl_retarget(ref, &doomed);
+    }
+    refl_pile_free(&moved);
     refl_pile_free(&doomed);
     if (status == REFL_OK)
         refl_notify_changed(ref, NULL);

@@ -57,6 +57,7 @@ typedef struct refl_members {
     size_t found;    // how many fields are marked
     size_t expected; // the field most likely to come next
     unsigned roles;  // a bit for each refl_key_role that has been met
+    size_t waiting;  // refl_waiting at its start
     refl_pile later; // union members that came before their tag
 } refl_members;
 
@@ -110,10 +111,12 @@ struct refl_reader {
     refl_frame *frame;
     size_t budget;             // of elements that may still be allocated on the input's word
     refl_read_options options; // with its defaults filled in
-    bool copies_exactly;       // a refl_value refuses a repeated key
+    bool last_key_wins;        // the whole input goes into a refl_value, which takes any JSON
+    bool may_edit;             // the input is a document that a migration made
     refl_spot root;
     refl_buffer text;
     refl_pile type_names, links, kept, spans;
+    struct aside *asides; // the last made
     refl_arena arena;
     refl_hook runner;
     const struct refl_origin *running;
@@ -146,17 +149,27 @@ const refl_value *refl_next_in_document(const refl_reader *r);
 refl_status refl_read_form(refl_reader *r, const refl_form *form, void *to, const void *base);
 refl_status refl_read_field(refl_reader *r, const refl_field *field, char *owner,
                             const void *owner_base);
-refl_status refl_read_scalar(refl_reader *r, const refl_form *form, void *to, const void *base);
+refl_status refl_read_scalar(refl_reader *r, const refl_form *form, void *to);
 refl_status refl_read_text(refl_reader *r, const refl_form *form, void *to, const void *base);
 refl_status refl_read_sequence(refl_reader *r, const refl_form *form, void *to, const void *base);
 refl_status refl_read_map(refl_reader *r, const refl_form *form, void *to, const void *base);
 refl_status refl_read_value(refl_reader *r, refl_value *to, const refl_value *base);
-refl_status refl_read_decoded(refl_reader *r, const refl_form *form, void *to, const void *base);
+refl_status refl_read_decoded(refl_reader *r, const refl_form *form, void *to);
 refl_status refl_read_pointer(refl_reader *r, const refl_form *form, void *to, const void *base);
+
+/// In a merge: reads an array or a sequence as if there were none, so that `base` is a default.
+refl_status refl_replace_sequence(refl_reader *r, const refl_form *form, void *to,
+                                  const void *base);
 
 /// `kept` is NULL, or says by index which properties hold their values already.
 refl_status refl_read_struct_keeping(refl_reader *r, const refl_form *form, void *to,
                                      const void *base, const bool *kept);
+
+/// The two cases of that: a struct that may be of an older version, and one that is not.
+refl_status refl_read_versioned(refl_reader *r, const refl_form *form, void *to, const void *base,
+                                const bool *kept);
+refl_status refl_read_current(refl_reader *r, const refl_form *form, void *to, const void *base,
+                              const bool *kept);
 
 /// How far a shortcut has read a struct that has no base.
 typedef struct refl_progress {
@@ -217,14 +230,21 @@ REFL_INLINE refl_status refl_prepare(const refl_form *form, void *instance)
 /// Gives `to` the value of `base`, or its defaults. `loaded` has its REFL_ON_LOAD hooks run.
 refl_status refl_fill(refl_reader *r, const refl_type *type, void *to, const void *base,
                       bool loaded);
+refl_status refl_fill_struct(refl_reader *r, const refl_type *type, char *to, const char *base,
+                             bool loaded);
 refl_status refl_fill_member(refl_reader *r, const refl_property *property, char *owner,
                              const char *owner_base, bool loaded);
 
-/// Ends a struct: its members that are not saved, and its hooks.
-refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base,
-                              bool loaded);
+/// Ends a struct with its members that are not saved.
+refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base);
 
-/// Adds to the map in `to` the entries that only `base` has.
+/// Makes the plain members that a codec stands for initial again, as its key is missing.
+refl_status refl_reset_decoded(refl_reader *r, const refl_type *type, void *to);
+
+/// Frees the plain members that codecs replaced, after putting them back if the read failed.
+void refl_end_asides(refl_reader *r, bool undo);
+
+/// Adds to the map in `to` the entries that only `base` has, and puts the keys of `base` first.
 refl_status refl_fill_entries(refl_reader *r, refl_value *to, const refl_value *base);
 
 /// Whether the address is in the target's own bytes, whose plain and transient members stay.
@@ -233,11 +253,20 @@ bool refl_is_in_target(const refl_reader *r, const void *address);
 /* ---- What waits for the end of the read. A failure then is about the present place. ---- */
 
 refl_status refl_call_later(refl_reader *r, const refl_hook *hook, void *instance, void *argument);
-refl_status refl_queue_hooks(refl_reader *r, const refl_type *type, refl_hook_kind kind, void *to,
-                             const void *argument); // all of that kind, a base's first
 refl_status refl_set_later(refl_reader *r, const refl_property *property, void *owner,
                            refl_value value);
 refl_status refl_link_later(refl_reader *r, const refl_form *form, void *slot, refl_string pointer);
+
+/// Grows with everything that is left for the end.
+REFL_INLINE size_t refl_waiting(const refl_reader *r)
+{
+    const refl_transaction *t = &r->transaction;
+    return r->links.count + t->actions.count + t->references.count + t->deferred.count;
+}
+
+/// Checks an instance that has been read, and runs its REFL_ON_LOAD hooks once it is complete.
+/// `waiting` is what refl_waiting gave when it began.
+refl_status refl_run_load_hooks(refl_reader *r, const refl_type *type, void *to, size_t waiting);
 
 /// Takes a value, even if it fails, and finalises it when the read ends. NULL with an error.
 refl_value *refl_keep(refl_reader *r, refl_value value);
@@ -311,6 +340,7 @@ refl_status refl_report_unknown(refl_reader *r);
 /// "expected `wanted`, found ...".
 REFL_COLD refl_status refl_fail_found(const char *wanted, const refl_token *token);
 REFL_COLD refl_status refl_fail_repeated(void);
+REFL_COLD refl_status refl_fail_other_type(const refl_type *read, const refl_type *real);
 
 /// A key as text that lasts, with a terminator. Close it whether or not opening it succeeds.
 typedef struct refl_held_key {

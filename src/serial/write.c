@@ -148,7 +148,7 @@ static refl_status write_key(refl_writer *w, refl_nest *nest, const refl_form *k
 {
     if (key->type->kind == REFL_KIND_STRING)
         return refl_next_in_nest(w, nest, (refl_string){item->key, item->key_size});
-    REFL_TRY(refl_check_scalar(key, item->key, NULL));
+    REFL_TRY(refl_check_scalar(key, item->key));
     if (w->sink->number_key && (key->kind != REFL_FORM_ENUM || key->as_number)) {
         nest->count++;
         return w->sink->number_key(w, refl_number_load(key->type->detail.tag, item->key));
@@ -247,11 +247,10 @@ static refl_status write_chars(refl_writer *w, const refl_type *type, const char
     return w->sink->text(w, (refl_string){text, length});
 }
 
-static refl_status write_encoded(refl_writer *w, const refl_form *form, const void *at,
-                                 const void *base)
+static refl_status write_encoded(refl_writer *w, const refl_form *form, const void *at)
 {
     if (refl_is_scalar(form->type) && form->range)
-        REFL_TRY(refl_check_scalar(form, at, base));
+        REFL_TRY(refl_check_scalar(form, at));
     refl_value encoded = {0};
     refl_status status = refl_hook_call(form->encode, refl_unconst(at), &encoded);
     if (status == REFL_OK)
@@ -270,7 +269,7 @@ refl_status refl_write_form(refl_writer *w, const refl_form *form, const void *a
     case REFL_FORM_BOOL:
     case REFL_FORM_NUMBER:
     case REFL_FORM_ENUM:
-        return refl_write_scalar(w, form, at, base);
+        return refl_write_scalar(w, form, at);
     case REFL_FORM_CHARS:
         return write_chars(w, form->type, at);
     case REFL_FORM_STRUCT:
@@ -283,7 +282,7 @@ refl_status refl_write_form(refl_writer *w, const refl_form *form, const void *a
     case REFL_FORM_VALUE:
         return refl_write_value(w, at);
     case REFL_FORM_CODEC:
-        return write_encoded(w, form, at, base);
+        return write_encoded(w, form, at);
     default:
         return write_pointer(w, form, refl_load_pointer(at));
     }

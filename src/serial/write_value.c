@@ -37,12 +37,11 @@ static refl_status write_long_double(refl_writer *w, const void *at)
     return w->sink->text(w, refl_string_of(text));
 }
 
-refl_status refl_write_scalar(refl_writer *w, const refl_form *form, const void *at,
-                              const void *base)
+refl_status refl_write_scalar(refl_writer *w, const refl_form *form, const void *at)
 {
     const refl_type *type = form->type;
     if (form->leaf == REFL_LEAF_NONE)
-        REFL_TRY(refl_check_scalar(form, at, base));
+        REFL_TRY(refl_check_scalar(form, at));
     if (type->detail.tag == REFL_TAG_FLOAT) {
         float value = 0;
         memcpy(&value, at, sizeof value);

@@ -61,8 +61,7 @@ refl_status refl_write_form(refl_writer *w, const refl_form *form, const void *a
                             const void *base);
 refl_status refl_write_field(refl_writer *w, const refl_field *field, const char *owner,
                              const void *base);
-refl_status refl_write_scalar(refl_writer *w, const refl_form *form, const void *at,
-                              const void *base);
+refl_status refl_write_scalar(refl_writer *w, const refl_form *form, const void *at);
 refl_status refl_write_value(refl_writer *w, const refl_value *value);
 
 /// A value that a hook made, which is only data.

@@ -27,8 +27,9 @@ if(REFL_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
     add_test(NAME core.comma_locale.build
         COMMAND "${REFL_LOCALEDEF}" -i de_DE -f ISO-8859-1 "${CMAKE_CURRENT_BINARY_DIR}/de_DE")
     add_test(NAME core.comma_locale COMMAND test_value_text)
+    add_test(NAME serial.comma_locale COMMAND test_serial_scalars)
     set_tests_properties(core.comma_locale.build PROPERTIES FIXTURES_SETUP comma_locale)
-    set_tests_properties(core.comma_locale PROPERTIES FIXTURES_REQUIRED comma_locale
+    set_tests_properties(core.comma_locale serial.comma_locale PROPERTIES FIXTURES_REQUIRED comma_locale
         ENVIRONMENT "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}" FAIL_REGULAR_EXPRESSION SKIPPED)
 endif()
 

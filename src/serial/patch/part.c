@@ -106,8 +106,8 @@ refl_status refl_part_key(const refl_part *map, refl_string *key, refl_scalar *r
         *valid = map->form->type == refl_typeof(refl_dict) || !memchr(key->text, '\0', key->length);
         return REFL_OK;
     }
-    *valid = refl_map_key_parse(form, *key, room) == REFL_OK &&
-             refl_check_scalar(form, room, NULL) == REFL_OK;
+    *valid =
+        refl_map_key_parse(form, *key, room) == REFL_OK && refl_check_scalar(form, room) == REFL_OK;
     if (!*valid)
         return REFL_OK;
     refl_buffer written = {0};

@@ -40,7 +40,7 @@ static refl_status finish_struct(refl_reader *r, const refl_job *job)
     refl_reader_use_document(r, job->document);
     REFL_TRY(job->document
                  ? refl_read_struct_keeping(r, part->form, part->at, part->base, job->kept)
-                 : refl_queue_hooks(r, part->form->type, REFL_HOOK_LOAD, part->at, NULL));
+                 : refl_run_load_hooks(r, part->form->type, part->at, 0));
     // An instance must not claim to be of a type that it has no room for.
     const refl_type *real = refl_claimed_type(part);
     return real == job->real ? REFL_OK

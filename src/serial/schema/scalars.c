@@ -33,8 +33,7 @@ static bool fits(const refl_schema *s, refl_slot slot, refl_number number, refl_
 static bool accepts(const refl_schema *s, refl_slot slot, refl_number number)
 {
     refl_scalar scalar = {0};
-    return fits(s, slot, number, &scalar) &&
-           refl_check_scalar(slot.form, &scalar, slot.base) == REFL_OK;
+    return fits(s, slot, number, &scalar) && refl_check_scalar(slot.form, &scalar) == REFL_OK;
 }
 
 /* ---- Numbers ---- */
@@ -75,16 +74,6 @@ static void put_integer(refl_schema *s, refl_slot slot)
                        refl_number_of_uint(most));
 }
 
-/// The scalar as the number that its text in a file has.
-static refl_number as_written(unsigned tag, const void *scalar)
-{
-    if (tag != REFL_TAG_FLOAT)
-        return refl_number_load(tag, scalar);
-    float single = 0;
-    memcpy(&single, scalar, sizeof single);
-    return refl_number_of_real(refl_float_as_written(single));
-}
-
 /// The float nearest to a bound is in range, though its text may lie just outside.
 static void put_real_bound(refl_schema *s, refl_slot slot, double bound, bool is_upper)
 {
@@ -110,7 +99,7 @@ static void put_real(refl_schema *s, refl_slot slot)
 }
 
 /// Lists what is accepted although it lies outside the bounds, as the initial value is.
-static size_t list_exceptions(const refl_schema *s, refl_slot slot, refl_number exceptions[4])
+static size_t list_exceptions(const refl_schema *s, refl_slot slot, refl_number exceptions[3])
 {
     const refl_range *range = slot.form->range;
     const unsigned tag = slot.form->type->detail.tag;
@@ -120,10 +109,6 @@ static size_t list_exceptions(const refl_schema *s, refl_slot slot, refl_number 
         return 0;
     if (!refl_in_range(range, tag, &zero) && accepts(s, slot, refl_number_of_int(0)))
         exceptions[count++] = refl_number_of_int(0);
-    if (slot.base && !refl_in_range(range, tag, slot.base) &&
-        refl_number_load(tag, slot.base).natural != 0 &&
-        refl_check_scalar(slot.form, slot.base, slot.base) == REFL_OK)
-        exceptions[count++] = as_written(tag, slot.base);
     for (int sign = -1; refl_tag_is_real(tag) && sign <= 1; sign += 2)
         if (accepts(s, slot, refl_number_of_real(sign * HUGE_VAL)))
             exceptions[count++] = refl_number_of_real(sign * HUGE_VAL);
@@ -137,7 +122,7 @@ static void put_number(refl_schema *s, refl_slot slot)
     const bool takes_any = is_real && !slot.form->range;
     // No pattern can hold hexadecimal text to a range, and only a long double is written so.
     const bool takes_hex = takes_any || tag == REFL_TAG_LDOUBLE;
-    refl_number exceptions[4];
+    refl_number exceptions[3];
     const size_t count = list_exceptions(s, slot, exceptions);
     const bool has_choice = takes_hex || count > 0;
     refl_schema_put(s, has_choice ? "'anyOf':[{" : "");

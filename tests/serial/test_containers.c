@@ -1,0 +1,152 @@
+// Arrays, vectors, maps and owned children in files.
+#include "serial/formats.h"
+
+REFL_ENUM(Team, REFL_CONSTANT(RED, REFL_KEY("red")), REFL_CONSTANT(BLUE, REFL_KEY("blue")));
+REFL_STRUCT(Item,
+    REFL_PROPERTY(char *, name, REFL_OWNED);
+    REFL_PROPERTY(int, weight, REFL_DEFAULT(1));
+);
+REFL_VECTOR(Items, Item);
+REFL_VECTOR(Words, char *);
+REFL_VECTOR(Ints, int);
+REFL_STRUCT(Ports, REFL_PROPERTY(Ints, all, REFL_RANGE(1, 65535)););
+REFL_VECTOR(Tree, struct Tree);
+REFL_MAP(Prices, char *, double);
+REFL_MAP(ById, int16_t, Item);
+REFL_MAP(ByTeam, Team, Words);
+
+REFL_STRUCT(Bag,
+    REFL_PROPERTY(Items, items);
+    REFL_PROPERTY(Item *, favourite, REFL_OWNED);
+    REFL_PROPERTY(int[2][2], grid);
+);
+
+static void vectors_and_children(void **state)
+{
+    (void)state;
+    assert_reads(Bag, "{}", "{'items':[],'grid':[[0,0],[0,0]]}");
+    assert_reads(Bag, "{'favourite':{},'grid':[[1,2],[3]],'items':[{'name':'rope'},{'weight':5}]}",
+                 "{'items':[{'name':'rope','weight':1},{'weight':5}],'favourite':{'weight':1},"
+                 "'grid':[[1,2],[3,0]]}");
+    assert_reads(Words, "['a',null,'']", "['a',null,'']");
+    assert_reads(Tree, "[[],[[[]],[]]]", "[[],[[[]],[]]]");
+    assert_refuses(Bag, "{'grid':[[1,2,3]]}", REFL_ERROR_RANGE, "grid[0]: it has room for 2");
+    assert_refuses(Bag, "{'items':[{'name':'a'},{'name':5}]}", REFL_ERROR_TYPE,
+                   "items[1].name: expected a string, found the number 5");
+    assert_refuses(Bag, "{'items':null}", REFL_ERROR_TYPE, "expected an array, found null");
+    assert_refuses(Ports, "{'all':[80,0]}", REFL_ERROR_RANGE,
+                   "[1]: 0 is outside the range 1 to 65535");
+}
+
+static void maps(void **state)
+{
+    (void)state;
+    assert_reads(Prices, "{'b':2.5,'a':1,'':0}", "{'b':2.5,'a':1.0,'':0.0}");
+    assert_reads(ById, "{'-7':{},'300':{'name':'x'}}",
+                 "{'-7':{'weight':1},'300':{'name':'x','weight':1}}");
+    assert_reads(ByTeam, "{'blue':['x'],'0':[]}", "{'blue':['x'],'red':[]}");
+    assert_refuses(ById, "{'07':{}}", REFL_ERROR_TYPE, "the key \"07\" is not an integer");
+    assert_refuses(ById, "{'40000':{}}", REFL_ERROR_RANGE, "40000 does not fit short");
+    assert_refuses(ByTeam, "{'blu':[]}", REFL_ERROR_NOT_FOUND, "did you mean \"blue\"?");
+    assert_refuses(ByTeam, "{'red':[],'0':[]}", REFL_ERROR_SYNTAX, "repeated key");
+    assert_refuses(Prices, "{'a\\u0000b':1}", REFL_ERROR_RANGE, "the key has a NUL in it");
+
+    ById by_id = {0};
+    assert_ok(read_cbor(refl_ref_of(ById, &by_id), "\xA1\x26\xA0"));
+    assert_cbor(refl_ref_of(ById, &by_id), "\xA1\x26\xA1\x66weight\x01");
+    refl_fini(refl_ref_of(ById, &by_id));
+}
+
+REFL_STRUCT(Counted,
+    REFL_PROPERTY(uint8_t, count);
+    REFL_PROPERTY(Item *, items, REFL_COUNT(count), REFL_OWNED);
+    int used;
+    REFL_PROPERTY(Item[2], slots, REFL_COUNT(used));
+);
+
+static void counted_arrays(void **state)
+{
+    (void)state;
+    assert_reads(Counted, "{'slots':[{'name':'a'}],'items':[{},{}]}",
+                 "{'items':[{'weight':1},{'weight':1}],'slots':[{'name':'a','weight':1}]}");
+    assert_refuses(Counted, "{'slots':[{},{},{}]}", REFL_ERROR_RANGE, "slots: it has room for 2");
+    assert_refuses(Counted, "{'count':9}", REFL_ERROR_NOT_FOUND, "files do not hold this property");
+
+    refl_buffer text = {0};
+    repeat(&text, "{'items':[{}", 1);
+    repeat(&text, ",{}", 255);
+    repeat(&text, "]}", 1);
+    assert_refuses(Counted, text.data, REFL_ERROR_RANGE, "items: its count cannot hold 256");
+    refl_buffer_free(&text);
+}
+
+REFL_STRUCT(Parallel,
+    size_t count;
+    REFL_PROPERTY(int *, ids, REFL_COUNT(count), REFL_OWNED);
+    REFL_PROPERTY(Item *, items, REFL_COUNT(count), REFL_OWNED);
+    REFL_PROPERTY(float[3], weights, REFL_COUNT(count));
+);
+
+static void shared_counts(void **state)
+{
+    (void)state;
+    assert_reads(Parallel, "{'ids':[4,5]}",
+                 "{'ids':[4,5],'items':[{'weight':1},{'weight':1}],'weights':[0.0,0.0]}");
+    assert_reads(Parallel, "{'items':[],'weights':[2]}", "{'ids':[0],'items':[],'weights':[2.0]}");
+    assert_refuses(Parallel, "{'items':[{'name':'a'}],'ids':[1,2]}", REFL_ERROR_RANGE,
+                   "ids: it has 2 elements, but shares its count with an array of 1");
+    assert_refuses(Parallel, "{'weights':[],'ids':[1]}", REFL_ERROR_RANGE,
+                   "weights: it has 0 elements");
+    assert_refuses(Parallel, "{'ids':[1,2,3,4]}", REFL_ERROR_RANGE, "weights: it has room for 3");
+}
+
+REFL_VECTOR(Bytes, uint8_t);
+REFL_VECTOR(Shorts, uint16_t);
+REFL_STRUCT(Digest, REFL_PROPERTY(uint8_t[3], d););
+
+static void byte_strings(void **state)
+{
+    (void)state;
+    Digest digest = {{1, 2, 255}};
+    assert_saved_as(refl_ref_of(Digest, &digest), "{'d':[1,2,255]}");
+    assert_cbor(refl_ref_of(Digest, &digest), "\xA1\x61\x64\x43\x01\x02\xFF");
+    assert_ok(read_cbor(refl_ref_of(Digest, &digest), "\xA1\x61\x64\x41\x09"));
+    assert_json(refl_ref_of(Digest, &digest), "{'d':[9,0,0]}");
+    assert_fails(read_cbor(refl_ref_of(Digest, &digest), "\xA1\x61\x64\x44\x01\x02\x03\x04"),
+                 REFL_ERROR_RANGE, "it has room for 3");
+    assert_reads(Bytes, "[]", "[]");
+    assert_reads(Bytes, "[0,200]", "[0,200]");
+
+    Shorts widened = {0};
+    assert_ok(read_cbor(refl_ref_of(Shorts, &widened), "\x5F\x41\x01\x41\xFF\xFF"));
+    assert_json(refl_ref_of(Shorts, &widened), "[1,255]");
+    refl_fini(refl_ref_of(Shorts, &widened));
+}
+
+REFL_STRUCT(Borrower,
+    REFL_PROPERTY(const char *, label, REFL_DEFAULT("none"));
+    int count;
+    REFL_PROPERTY(const int *, values, REFL_COUNT(count));
+);
+
+static void borrowed_members(void **state)
+{
+    (void)state;
+    const Borrower borrower = {"text", 2, (const int[]){3, 4}};
+    assert_json(refl_ref_of(Borrower, &borrower), "{'label':'text','values':[3,4]}");
+    assert_reads(Borrower, "{'label':'none','values':[]}", "{'label':'none','values':[]}");
+    assert_reads(Borrower, "{'label':null}", "{'label':null,'values':[]}");
+    assert_refuses(Borrower, "{'label':'text'}", REFL_ERROR_OWNERSHIP, "add REFL_OWNED");
+    assert_refuses(Borrower, "{'values':[1]}", REFL_ERROR_OWNERSHIP, "add REFL_OWNED");
+}
+
+int main(void)
+{
+    use_test_allocator();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(vectors_and_children), cmocka_unit_test(maps),
+        cmocka_unit_test(counted_arrays),       cmocka_unit_test(shared_counts),
+        cmocka_unit_test(byte_strings),         cmocka_unit_test(borrowed_members),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
