@@ -130,7 +130,8 @@ static sighting pick(const refl_type *const *types, size_t count, refl_string na
         for (size_t i = 0; i < count; i++) {
             const char *own = name_in(types[i], name, former);
             matches += own != NULL;
-            found = own ? (sighting){own, NULL, types[i]} : found;
+            if (own)
+                found = (sighting){own, NULL, types[i]};
         }
     }
     return matches == 1 ? found : (sighting){0};
