@@ -8,15 +8,7 @@ enum {
     LOOK_AHEAD = 32 // the longest run of added or removed elements that is searched for
 };
 
-typedef struct differ {
-    refl_value *operations;
-    refl_buffer path;
-    bool guarded;
-} differ;
-
-static refl_status diff_values(differ *d, const refl_value *before, const refl_value *after);
-
-static refl_status emit(const differ *d, const char *name, const refl_value *value)
+static refl_status emit(const refl_differ *d, const char *name, const refl_value *value)
 {
     const refl_string path = refl_buffer_text(&d->path);
     refl_value *operation = refl_tree_push(d->operations);
@@ -28,27 +20,27 @@ static refl_status emit(const differ *d, const char *name, const refl_value *val
     return value ? refl_tree_set(operation, "value", *value) : REFL_OK;
 }
 
-static refl_status diff_at_key(differ *d, refl_string key, const refl_value *before,
+static refl_status diff_at_key(refl_differ *d, refl_string key, const refl_value *before,
                                const refl_value *after)
 {
     const size_t size = d->path.size;
     REFL_TRY(refl_pointer_add_key(&d->path, key));
-    REFL_TRY(diff_values(d, before, after));
+    REFL_TRY(refl_diff_values(d, before, after));
     refl_pointer_cut(&d->path, size);
     return REFL_OK;
 }
 
-static refl_status diff_at_index(differ *d, size_t index, const refl_value *before,
+static refl_status diff_at_index(refl_differ *d, size_t index, const refl_value *before,
                                  const refl_value *after)
 {
     const size_t size = d->path.size;
     REFL_TRY(refl_pointer_add_index(&d->path, index));
-    REFL_TRY(diff_values(d, before, after));
+    REFL_TRY(refl_diff_values(d, before, after));
     refl_pointer_cut(&d->path, size);
     return REFL_OK;
 }
 
-static refl_status diff_maps(differ *d, const refl_value *before, const refl_value *after)
+static refl_status diff_maps(refl_differ *d, const refl_value *before, const refl_value *after)
 {
     for (refl_map_item item = {0}; refl_tree_next(before, &item);) {
         const refl_string key = refl_item_key(&item);
@@ -106,7 +98,7 @@ static ptrdiff_t next_gap(side before, side after)
 
 /// Goes through the two lists, searching for gaps or else comparing by position. It counts the
 /// elements that differ in `*cost` or, if that is NULL, emits their operations from `index` on.
-static refl_status align(differ *d, size_t index, side before, side after, bool searches,
+static refl_status align(refl_differ *d, size_t index, side before, side after, bool searches,
                          size_t *cost)
 {
     for (ptrdiff_t gap = 0; before.count > 0 || after.count > 0; gap += (gap < 0) - (gap > 0)) {
@@ -123,7 +115,7 @@ static refl_status align(differ *d, size_t index, side before, side after, bool 
     return REFL_OK;
 }
 
-static refl_status diff_middles(differ *d, size_t index, side before, side after)
+static refl_status diff_middles(refl_differ *d, size_t index, side before, side after)
 {
     uint64_t *hashes =
         refl_reallocate(NULL, 0, before.count + after.count, sizeof *hashes, sizeof *hashes);
@@ -143,10 +135,11 @@ static refl_status diff_middles(differ *d, size_t index, side before, side after
     return status;
 }
 
-static refl_status diff_lists(differ *d, const refl_list *before, const refl_list *after)
+refl_status refl_diff_lists(refl_differ *d, size_t index, const refl_list *before,
+                            const refl_list *after)
 {
     if (before->count == 1 && after->count == 1)
-        return diff_at_index(d, 0, before->items, after->items);
+        return diff_at_index(d, index, before->items, after->items);
     size_t start = 0, old_end = before->count, new_end = after->count;
     while (start < old_end && start < new_end &&
            refl_tree_same(&before->items[start], &after->items[start]))
@@ -159,11 +152,12 @@ static refl_status diff_lists(differ *d, const refl_list *before, const refl_lis
     if (start == old_end && start == new_end)
         return REFL_OK;
     return diff_middles(
-        d, start, (side){start < old_end ? before->items + start : NULL, NULL, old_end - start},
+        d, index + start,
+        (side){start < old_end ? before->items + start : NULL, NULL, old_end - start},
         (side){start < new_end ? after->items + start : NULL, NULL, new_end - start});
 }
 
-static refl_status diff_values(differ *d, const refl_value *before, const refl_value *after)
+refl_status refl_diff_values(refl_differ *d, const refl_value *before, const refl_value *after)
 {
     if (!before)
         return after ? emit(d, "add", after) : REFL_OK;
@@ -171,7 +165,7 @@ static refl_status diff_values(differ *d, const refl_value *before, const refl_v
         if (before->kind == REFL_VALUE_MAP)
             return diff_maps(d, before, after);
         if (before->kind == REFL_VALUE_LIST)
-            return diff_lists(d, refl_tree_list(before), refl_tree_list(after));
+            return refl_diff_lists(d, 0, refl_tree_list(before), refl_tree_list(after));
         if (refl_tree_same(before, after))
             return REFL_OK;
     }
@@ -183,12 +177,12 @@ static refl_status diff_values(differ *d, const refl_value *before, const refl_v
 refl_status refl_diff_documents(const refl_value *before, const refl_value *after,
                                 refl_string prefix, bool guarded, refl_value *operations)
 {
-    differ d = {.operations = operations, .guarded = guarded};
+    refl_differ d = {.operations = operations, .guarded = guarded};
     refl_status status = refl_value_new_list(operations);
     if (status == REFL_OK)
         status = refl_buffer_append(&d.path, prefix.text, prefix.length);
     if (status == REFL_OK)
-        status = diff_values(&d, before, after);
+        status = refl_diff_values(&d, before, after);
     refl_buffer_free(&d.path);
     return status;
 }
@@ -206,34 +200,4 @@ void refl_report_operations(const refl_value *operations, const refl_patch_optio
             options->on_change(options->user,
                                refl_tree_find(operation, refl_string_of("path"))->string.text);
     }
-}
-
-refl_status refl_diff_with(refl_ref before, refl_ref after, refl_buffer *out,
-                           const refl_patch_options *options)
-{
-    const refl_patch_options given = options ? *options : (refl_patch_options){0};
-    if (!out && !given.on_change)
-        return refl_fail_null("the buffer");
-    refl_write_options for_text = given.write;
-    for_text.plain_values = true;
-    for_text.max_depth = refl_patch_depth(for_text.max_depth);
-    refl_value old = {0}, fresh = {0}, operations = {0};
-    refl_status status = refl_document_write(before, &old, &given.write);
-    if (status == REFL_OK)
-        status = refl_document_write(after, &fresh, &given.write);
-    if (status == REFL_OK)
-        status = refl_diff_documents(&old, &fresh, refl_string_of(""), false, &operations);
-    if (status == REFL_OK && out)
-        status = refl_json_write(refl_value_ref(&operations), out, &for_text);
-    if (status == REFL_OK)
-        refl_report_operations(&operations, &given);
-    refl_value_fini(&old);
-    refl_value_fini(&fresh);
-    refl_value_fini(&operations);
-    return status;
-}
-
-refl_status refl_diff(refl_ref before, refl_ref after, refl_buffer *out)
-{
-    return refl_diff_with(before, after, out, NULL);
 }

@@ -145,8 +145,7 @@ static refl_status find_recorded(refl_history *h, refl_string *pointer, refl_val
 static refl_status unpack(const refl_history *h, refl_string bytes, refl_value *operations)
 {
     const refl_read_options options = {.plain_values = true,
-                                       .max_depth =
-                                           refl_patch_depth(h->options.patch.write.max_depth),
+                                       .max_depth = refl_patch_depth(&h->options.patch),
                                        .max_size = SIZE_MAX};
     return refl_cbor_read(refl_value_ref(operations), bytes.text, bytes.length, &options);
 }
@@ -198,8 +197,8 @@ static void keep_excerpt(recording *r)
 static refl_status make_step(const refl_history *h, recording *r, const refl_value *before,
                              step **made)
 {
-    const refl_write_options options = {
-        .plain_values = true, .max_depth = refl_patch_depth(h->options.patch.write.max_depth)};
+    const refl_write_options options = {.plain_values = true,
+                                        .max_depth = refl_patch_depth(&h->options.patch)};
     REFL_TRY(refl_diff_documents(before, &r->now, r->scope, true, &r->redo));
     if (refl_tree_list(&r->redo)->count == 0)
         return REFL_OK;
@@ -293,7 +292,7 @@ static refl_status apply(refl_history *h, refl_string scope, const refl_value *o
     REFL_TRY(foresee(h, operations, scope, outcome));
     REFL_TRY(find_recorded(h, &scope, &recorded));
     h->travelling = true;
-    const refl_status status = refl_patch_apply(h->target, operations, &h->options.patch);
+    const refl_status status = refl_patch_apply(h->target, operations, true, &h->options.patch);
     h->travelling = false;
     if (status == REFL_ERROR_STATE || status == REFL_ERROR_NOT_FOUND || status == REFL_ERROR_INDEX)
         return refl_fail(REFL_ERROR_STATE, "the value has a change that was not recorded (%s)",
@@ -390,6 +389,7 @@ refl_history *refl_history_new(refl_ref ref, const refl_history_options *options
     *history = (refl_history){.target = ref, .current = &history->origin};
     if (options)
         history->options = *options;
+    history->options.patch.write.max_depth = refl_value_depth(&history->options.patch);
     if (refl_history_clear(history) == REFL_OK)
         return history;
     refl_free(history);

@@ -39,7 +39,13 @@ const refl_type *refl_claimed_type(const refl_part *part);
 refl_status refl_jobs_run(refl_journal *j, refl_ref target, const refl_job *root,
                           const refl_value *file, const refl_read_options *options);
 
-/// Tells REFL_ON_CHANGE hooks, the innermost first.
-void refl_jobs_notify(const refl_job *job);
+/// Tells REFL_ON_CHANGE hooks, the innermost first. `part` is where the job's part is now.
+void refl_jobs_notify(const refl_job *job, refl_part part);
+
+REFL_INLINE void refl_enter_step(refl_reader *r, refl_frame *frame, refl_frame step)
+{
+    refl_enter(r, frame, step.text, step.length);
+    frame->in_map = step.in_map;
+}
 
 #endif

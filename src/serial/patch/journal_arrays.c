@@ -86,7 +86,7 @@ static size_t origin_of(const refl_piece *piece, const refl_patch_node *array)
 {
     if (!piece->node)
         return piece->first;
-    return piece->node->home == array ? piece->node->index : SIZE_MAX;
+    return refl_is_native(piece->node, array) ? piece->node->index : SIZE_MAX;
 }
 
 static void find_window(rearrangement *r, const refl_patch_node *node)

@@ -98,6 +98,7 @@ static refl_status look_into(refl_overlay *o, refl_patch_node *node)
                                    : refl_storage_length(node->inside.form->type, node->inside.at);
     if (length > 0 && !(node->pieces = refl_piece_new(&o->arena, 0, length)))
         return REFL_ERROR_MEMORY;
+    node->identity = node->pieces;
     return REFL_OK;
 }
 
@@ -176,7 +177,7 @@ static refl_patch_node *element_of(refl_overlay *o, refl_patch_node *array, bool
                                        (refl_part){0})
                       : unchanged_node(o, NULL, refl_part_element(&array->inside, piece->first));
     if (piece->node) {
-        piece->node->home = array;
+        piece->node->home = array->identity;
         piece->node->index = piece->first;
     }
     return piece->node;
@@ -295,6 +296,8 @@ refl_status refl_overlay_add(refl_overlay *o, refl_string pointer, refl_patch_no
     refl_entry *entry = refl_overlay_entry(o, parent, refl_buffer_text(&o->step));
     if (!entry)
         return refl_failure();
+    if (entry->node && o->guarded)
+        return refl_fail(REFL_ERROR_STATE, "the key is there already");
     entry->node = node;
     entry->changed = true;
     return REFL_OK;

@@ -27,7 +27,7 @@ struct refl_patch_node {
     const refl_value *document;
     refl_part part, inside; // the second is the first, opened
 
-    const refl_patch_node *home; // the array in which it began as element `index`, if any
+    const void *home; // the `identity` of the array in which it began as element `index`, if any
     size_t index;
     bool replaced; // `document` is not what the value holds here
     bool changed;  // here or below
@@ -35,9 +35,22 @@ struct refl_patch_node {
     refl_outline outline; // REFL_OUTLINE_LEAF until it has been looked into
     refl_keyed *table;    // of an object's entries, which are also listed in order
     refl_entry *first, *last;
-    refl_piece *pieces; // of an array
-    bool rearranged;    // elements have been added or removed
+    refl_piece *pieces;   // of an array
+    const void *identity; // of an array: another once the node has been replaced
+    bool rearranged;      // elements have been added or removed
 };
+
+/// Whether the key or anything under it has changed.
+REFL_INLINE bool refl_is_touched(const refl_entry *entry)
+{
+    return entry->node ? entry->changed || entry->node->changed : entry->existed;
+}
+
+/// Whether an element was in the array from the start, though perhaps at another index.
+REFL_INLINE bool refl_is_native(const refl_patch_node *element, const refl_patch_node *array)
+{
+    return element->home && element->home == array->identity;
+}
 
 typedef struct refl_overlay {
     refl_patch_node *root;
@@ -45,20 +58,16 @@ typedef struct refl_overlay {
     refl_arena arena;
     refl_pile documents, objects; // of pointers: what the arena cannot free
     refl_buffer step;
+    bool guarded;  // `add` must not overwrite a key
     size_t copied; // values, by `copy` operations
 } refl_overlay;
 
 /// Lays an empty overlay on `document` or, if that is NULL, on `target`. It borrows all that it is
-/// given. Close it either way; after any failure, that is all it is good for.
+/// given, and `max_depth` is set. Close it either way; after any failure, that is all it is good
+/// for.
 refl_status refl_overlay_open(refl_overlay *o, refl_ref target, const refl_value *document,
                               const refl_write_options *options);
 void refl_overlay_close(refl_overlay *o);
-
-/// How deep the patched document may be.
-REFL_INLINE size_t refl_overlay_depth(const refl_overlay *o)
-{
-    return o->source.options->max_depth ? o->source.options->max_depth : REFL_DEFAULT_MAX_DEPTH;
-}
 
 /// Runs a list of operations, which it borrows.
 refl_status refl_overlay_run(refl_overlay *o, const refl_value *operations);

@@ -67,6 +67,15 @@ refl_part refl_part_field(const refl_part *owner, const refl_field *field)
                        refl_base_of(field->property, owner->base), NULL};
 }
 
+refl_status refl_part_member(const refl_part *owner, const refl_field *field, refl_part *member)
+{
+    bool omitted = !refl_property_is_live(field->property, owner->at);
+    if (!omitted && !field->always)
+        REFL_TRY(refl_is_omitted(field, owner->at, owner->base, &omitted));
+    *member = omitted ? (refl_part){0} : refl_part_field(owner, field);
+    return REFL_OK;
+}
+
 /// Opening the holder has built the form, so this cannot fail.
 static const refl_form *element_form(const refl_part *holder)
 {
@@ -138,12 +147,7 @@ static refl_status find_member(const refl_part *owner, refl_string key, refl_par
         REFL_TRY(refl_part_rest(owner, &rest));
         return rest.form ? find_entry(&rest, key, child) : REFL_OK;
     }
-    bool omitted = false;
-    if (!field->always)
-        REFL_TRY(refl_is_omitted(field, owner->at, owner->base, &omitted));
-    if (!omitted)
-        *child = refl_part_field(owner, field);
-    return REFL_OK;
+    return refl_part_member(owner, field, child);
 }
 
 refl_status refl_part_find(const refl_part *object, refl_string key, refl_part *child,

@@ -28,6 +28,9 @@ refl_part refl_part_element(const refl_part *array, size_t index);
 refl_status refl_part_find(const refl_part *object, refl_string key, refl_part *child,
                            refl_presence *presence);
 
+/// A field, whose `at` is NULL unless a file shows it.
+refl_status refl_part_member(const refl_part *owner, const refl_field *field, refl_part *member);
+
 /// The map in a struct's REFL_REST member, opened. Its `form` stays NULL if there is none.
 refl_status refl_part_rest(const refl_part *owner, refl_part *rest);
 

@@ -1,67 +1,16 @@
 #include "serial/patch/patch.h"
 
 #include "serial/patch/diff.h"
-#include "serial/patch/job.h"
+#include "serial/patch/references.h"
 #include "serial/tree.h"
-#include "value/reach.h"
 #include "value/storage.h"
 
 #include <stdio.h>
 
-enum {
-    FEW_OPERATIONS = 16
-};
-
-/* ---- References. Where there are any, a patch that moves things works on the whole file. ---- */
-
-static refl_status may_have_references(refl_ref target, bool *may)
-{
-    const refl_reach *reach = refl_reach_of(refl_real_type(target.type, target.ptr));
-    *may = reach && (reach->open || reach->target_count > 0);
-    return reach ? REFL_OK : refl_failure();
-}
-
-static refl_status notice_reference(void *found, const refl_type *type, void *slot)
-{
-    (void)slot;
-    if (type->kind == REFL_KIND_POINTER) {
-        const refl_type *to = refl_recipe_of(type)->element;
-        *(bool *)found |= to->kind != REFL_KIND_OPAQUE && !(to->flags & REFL_FLAG_IDENTITY);
-    }
-    return REFL_OK;
-}
-
-/// Whether the edits only give new values to numbers and strings, which moves nothing.
-static bool keeps_shape(const refl_patch_node *node, size_t room)
-{
-    const refl_form *form = node->part.form;
-    if (!node->changed)
-        return true;
-    if (node->replaced)
-        return form && form->plan->flat;
-    if (node->document || node->rearranged || room == 0)
-        return false;
-    bool keeps = true;
-    const bool is_struct = node->inside.form->kind == REFL_FORM_STRUCT;
-    for (const refl_entry *entry = node->first; keeps && entry; entry = entry->next) {
-        const refl_field *field = is_struct ? refl_part_field_at(&node->inside, entry->key) : NULL;
-        keeps = !entry->changed && !(field && (field->property->flags & REFL_FLAG_TAG)) &&
-                !(field && field->property->detail.member->tag) &&
-                (!entry->node || keeps_shape(entry->node, room - 1));
-    }
-    const refl_piece *piece = NULL;
-    REFL_EACH_PIECE(piece, position, node->pieces)
-    {
-        keeps = keeps && (!piece->node || keeps_shape(piece->node, room - 1));
-    }
-    return keeps;
-}
-
-/* ---- Committing ---- */
-
 typedef struct patcher {
     refl_ref target;
     refl_patch_options options;
+    bool guarded;
     refl_overlay overlay;
     refl_journal journal;
     refl_value before, after; // the whole file, if it is needed
@@ -71,23 +20,19 @@ static refl_status lay_over(patcher *p, const refl_value *file, const refl_value
 {
     refl_overlay_close(&p->overlay);
     REFL_TRY(refl_overlay_open(&p->overlay, p->target, file, &p->options.write));
+    p->overlay.guarded = p->guarded;
     return refl_overlay_run(&p->overlay, operations);
 }
 
-/// Each part with references in it costs a look at the whole value, so a long patch looks once.
+/// `*whole` says whether the overlay ends up lying on the whole file.
 static refl_status run_operations(patcher *p, const refl_value *operations, bool *whole)
 {
-    REFL_TRY(may_have_references(p->target, &p->journal.watches));
-    const bool tries = !p->journal.watches || operations->kind != REFL_VALUE_LIST ||
-                       refl_tree_list(operations)->count <= FEW_OPERATIONS;
-    if (tries)
-        REFL_TRY(lay_over(p, NULL, operations));
-    if (tries && (!p->journal.watches || keeps_shape(p->overlay.root, REFL_DEFAULT_MAX_DEPTH)))
-        return REFL_OK;
-    const refl_tracer tracer = {.reference = notice_reference, .context = whole};
-    REFL_TRY(refl_trace(p->target.type, p->target.ptr, 1, &tracer));
+    REFL_TRY(lay_over(p, NULL, operations));
+    REFL_TRY(refl_disturbs_references(&p->overlay, &p->journal.watches));
+    if (p->journal.watches)
+        REFL_TRY(refl_has_references(p->target, whole));
     if (!*whole)
-        return tries ? REFL_OK : lay_over(p, NULL, operations);
+        return REFL_OK;
     REFL_TRY(refl_document_write(p->target, &p->before, &p->options.write));
     return lay_over(p, &p->before, operations);
 }
@@ -130,21 +75,19 @@ static refl_status apply(patcher *p, const refl_value *operations)
     if (status != REFL_OK)
         return go_back(p, status);
     refl_journal_end(&p->journal, REFL_OK);
-    refl_jobs_notify(&jobs);
+    refl_jobs_notify(&jobs, refl_part_of(p->target));
     return REFL_OK;
 }
 
-refl_status refl_patch_apply(refl_ref target, const refl_value *operations,
+refl_status refl_patch_apply(refl_ref target, const refl_value *operations, bool guarded,
                              const refl_patch_options *options)
 {
     patcher p = {.target = {refl_real_type(target.type, target.ptr), target.ptr},
-                 .options = *options};
+                 .options = *options,
+                 .guarded = guarded};
     p.options.read.merge = false;
     p.options.read.name = NULL;
-    if (p.options.write.max_depth < p.options.read.max_depth)
-        p.options.write.max_depth = p.options.read.max_depth;
-    p.options.read.max_depth =
-        p.options.write.max_depth ? p.options.write.max_depth : p.options.read.max_depth;
+    p.options.read.max_depth = p.options.write.max_depth = refl_value_depth(options);
     const refl_status status = apply(&p, operations);
     refl_overlay_close(&p.overlay);
     refl_arena_close(&p.journal.arena, false);
@@ -153,12 +96,13 @@ refl_status refl_patch_apply(refl_ref target, const refl_value *operations,
     return status;
 }
 
-static refl_status read_operations(const char *text, size_t size, refl_read_options options,
+static refl_status read_operations(const char *text, size_t size, const refl_patch_options *given,
                                    refl_value *operations)
 {
+    refl_read_options options = given->read;
     options.merge = false;
     options.plain_values = options.unique_keys = true;
-    options.max_depth = refl_patch_depth(options.max_depth);
+    options.max_depth = refl_patch_depth(given);
     return refl_json_read(refl_value_ref(operations), text, size, &options);
 }
 
@@ -168,9 +112,9 @@ refl_status refl_patch_with(refl_ref ref, const char *text, size_t size,
     REFL_TRY(refl_check_ref(ref));
     const refl_patch_options given = options ? *options : (refl_patch_options){0};
     refl_value operations = {0};
-    refl_status status = read_operations(text, size, given.read, &operations);
+    refl_status status = read_operations(text, size, &given, &operations);
     if (status == REFL_OK)
-        status = refl_patch_apply(ref, &operations, &given);
+        status = refl_patch_apply(ref, &operations, false, &given);
     if (status == REFL_OK)
         refl_report_operations(&operations, &given);
     refl_value_fini(&operations);

@@ -4,8 +4,9 @@
 
 #include <refl/patch.h>
 
-/// refl_patch_with for a patch that has been read. It leaves `on_change` to the caller.
-refl_status refl_patch_apply(refl_ref target, const refl_value *operations,
+/// refl_patch_with for a patch that has been read. It leaves `on_change` to the caller. With
+/// `guarded`, an `add` that would overwrite a key fails with REFL_ERROR_STATE.
+refl_status refl_patch_apply(refl_ref target, const refl_value *operations, bool guarded,
                              const refl_patch_options *options);
 
 /// Gives `*document`, which is nil, what a file of `target` holds at `*pointer`. Where it holds

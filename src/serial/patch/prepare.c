@@ -8,11 +8,6 @@ typedef struct preparer {
     refl_journal *journal;
 } preparer;
 
-static bool is_touched(const refl_entry *entry)
-{
-    return entry->node ? entry->changed || entry->node->changed : entry->existed;
-}
-
 /* ---- What can be edited where it is ---- */
 
 /// Whether the entry changes a struct by more than the value of a key that a field is written
@@ -71,7 +66,7 @@ refl_status refl_needs_replacing(const refl_patch_node *node, const refl_part *p
     *needs = outline == REFL_OUTLINE_LEAF || outline != node->outline ||
              (outline == REFL_OUTLINE_ARRAY && array_needs_replacing(node, &inside));
     for (const refl_entry *entry = node->first; entry && !*needs; entry = entry->next) {
-        if (!is_touched(entry))
+        if (!refl_is_touched(entry))
             continue;
         if (inside.form->kind == REFL_FORM_STRUCT)
             *needs = struct_needs_replacing(&inside, entry);
@@ -133,7 +128,7 @@ static refl_status prepare_array(const preparer *p, const refl_patch_node *node,
                                   refl_part_element(&job->part, position));
         if (!child)
             return REFL_ERROR_MEMORY;
-        child->is_new = piece->node->home != node;
+        child->is_new = !refl_is_native(piece->node, node);
         if (prepare_held(p, piece->node, child) != REFL_OK)
             return refl_error_in_index(position);
     }
@@ -146,7 +141,7 @@ static refl_status prepare_map(const preparer *p, const refl_patch_node *node, c
 {
     REFL_TRY(refl_journal_rekey(p->journal, map, node, besides));
     for (const refl_entry *entry = node->first; entry; entry = entry->next) {
-        if (!is_touched(entry) || (besides && refl_find_key(besides, entry->key)))
+        if (!refl_is_touched(entry) || (besides && refl_find_key(besides, entry->key)))
             continue;
         refl_presence presence = REFL_PRESENCE_ABSENT;
         refl_job *child = add_job(p, job, key_step(entry->key, !besides), (refl_part){0});
@@ -302,12 +297,12 @@ static refl_status prepare_struct(const preparer *p, refl_patch_node *node, refl
     REFL_TRY(refl_journal_will_load(p->journal, &job->part));
     REFL_TRY(start_choice(p, &c));
     for (const refl_entry *entry = node->first; entry; entry = entry->next)
-        if (is_touched(entry) && !goes_to_rest(&c, entry))
+        if (refl_is_touched(entry) && !goes_to_rest(&c, entry))
             REFL_TRY(choose_for(&c, entry));
     if (c.together)
         REFL_TRY(gather_document(p, &c, node, job));
     for (const refl_entry *entry = node->first; entry; entry = entry->next)
-        if (is_touched(entry) && !goes_to_rest(&c, entry) &&
+        if (refl_is_touched(entry) && !goes_to_rest(&c, entry) &&
             add_field_job(p, &c, entry, job) != REFL_OK)
             return refl_error_in_name(entry->key.text);
     if (c.rest.form)
@@ -346,14 +341,14 @@ static refl_status flatten_moved(refl_overlay *o, refl_patch_node *node, bool mo
     REFL_EACH_PIECE(piece, position, node->pieces)
     {
         if (piece->node)
-            REFL_TRY(flatten_moved(o, piece->node, piece->node->home != node, room - 1));
+            REFL_TRY(flatten_moved(o, piece->node, !refl_is_native(piece->node, node), room - 1));
     }
     return REFL_OK;
 }
 
 refl_status refl_jobs_prepare(refl_overlay *o, refl_journal *j, refl_job *root)
 {
-    REFL_TRY(flatten_moved(o, o->root, false, refl_overlay_depth(o)));
+    REFL_TRY(flatten_moved(o, o->root, false, o->source.options->max_depth));
     *root = (refl_job){.part = o->root->part};
     return prepare_inside(&(preparer){o, j}, o->root, root);
 }

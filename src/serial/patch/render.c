@@ -59,7 +59,7 @@ static refl_status edit_array(refl_overlay *o, const refl_patch_node *node, cons
     REFL_EACH_PIECE(piece, position, node->pieces)
     {
         const refl_patch_node *child = piece->node;
-        const bool moved = child && child->home != node;
+        const bool moved = child && !refl_is_native(child, node);
         for (size_t i = 0; i < piece->count; i++) {
             refl_value *slot = refl_tree_push(list);
             if (!slot)
@@ -101,5 +101,5 @@ static refl_status render(refl_overlay *o, const refl_patch_node *node, refl_val
 
 refl_status refl_overlay_render(refl_overlay *o, const refl_patch_node *node, refl_value *document)
 {
-    return render(o, node, document, refl_overlay_depth(o));
+    return render(o, node, document, o->source.options->max_depth);
 }

@@ -1,6 +1,6 @@
 /// Doing the jobs: one reader reads all of the parts where they are.
 #include "serial/patch/job.h"
-#include "serial/tree.h"
+#include "serial/patch/references.h"
 #include "value/storage.h"
 
 const refl_type *refl_claimed_type(const refl_part *part)
@@ -11,12 +11,6 @@ const refl_type *refl_claimed_type(const refl_part *part)
     while (type->base && refl_hook_of(type->base, REFL_HOOK_DYNAMIC_TYPE))
         type = type->base;
     return refl_dynamic_type(type, part->at);
-}
-
-static void enter(refl_reader *r, refl_frame *frame, refl_frame step)
-{
-    refl_enter(r, frame, step.text, step.length);
-    frame->in_map = step.in_map;
 }
 
 static refl_status run_job(refl_reader *r, const refl_job *job);
@@ -30,7 +24,7 @@ static refl_status run_child(refl_reader *r, const refl_part *owner, const refl_
         return refl_read_field(r, child->field, owner->at, owner->base);
     }
     refl_frame frame;
-    enter(r, &frame, child->step);
+    refl_enter_step(r, &frame, child->step);
     return refl_leave(r, &frame, run_job(r, child));
 }
 
@@ -63,57 +57,6 @@ static refl_status run_job(refl_reader *r, const refl_job *job)
     return part->form->kind == REFL_FORM_STRUCT ? finish_struct(r, job) : REFL_OK;
 }
 
-/* ---- A reference that the patch leaves alone still means the path that its file shows ---- */
-
-static refl_status relink(refl_reader *r, refl_journal *j, refl_part part, const refl_value *file);
-
-static refl_status relink_at(refl_reader *r, refl_journal *j, refl_frame step, refl_part part,
-                             const refl_value *file)
-{
-    refl_frame frame;
-    enter(r, &frame, step);
-    return refl_leave(r, &frame, relink(r, j, part, file));
-}
-
-static refl_status relink_object(refl_reader *r, refl_journal *j, const refl_part *object,
-                                 const refl_value *file)
-{
-    const bool is_map = object->form->kind == REFL_FORM_MAP;
-    for (refl_map_item item = {0}; refl_tree_next(file, &item);) {
-        const refl_string key = refl_item_key(&item);
-        const refl_field *field = is_map ? NULL : refl_part_field_at(object, key);
-        refl_part child = field ? refl_part_field(object, field) : (refl_part){0};
-        refl_presence presence = REFL_PRESENCE_ABSENT;
-        if (is_map)
-            REFL_TRY(refl_part_find(object, key, &child, &presence));
-        const refl_frame step = {.text = key.text, .length = key.length, .in_map = is_map};
-        if (child.at)
-            REFL_TRY(relink_at(r, j, step, child, item.value));
-    }
-    return REFL_OK;
-}
-
-static refl_status relink(refl_reader *r, refl_journal *j, refl_part part, const refl_value *file)
-{
-    if (part.proxied || !part.form->plan->refers)
-        return REFL_OK;
-    if (part.form->kind == REFL_FORM_REFERENCE && file->kind == REFL_VALUE_STRING) {
-        REFL_TRY(refl_journal_point(j, part.form->type, part.at, NULL));
-        return refl_link_later(r, part.form, part.at, file->string);
-    }
-    refl_outline outline = REFL_OUTLINE_LEAF;
-    REFL_TRY(refl_part_open(&part, &outline));
-    if (outline == REFL_OUTLINE_OBJECT && file->kind == REFL_VALUE_MAP)
-        return relink_object(r, j, &part, file);
-    if (outline != REFL_OUTLINE_ARRAY || file->kind != REFL_VALUE_LIST)
-        return REFL_OK;
-    const refl_list *list = refl_tree_list(file);
-    for (size_t i = 0; i < list->count && i < refl_storage_length(part.form->type, part.at); i++)
-        REFL_TRY(relink_at(r, j, (refl_frame){.length = i}, refl_part_element(&part, i),
-                           &list->items[i]));
-    return REFL_OK;
-}
-
 refl_status refl_jobs_run(refl_journal *j, refl_ref target, const refl_job *root,
                           const refl_value *file, const refl_read_options *options)
 {
@@ -122,22 +65,42 @@ refl_status refl_jobs_run(refl_journal *j, refl_ref target, const refl_job *root
     if (status == REFL_OK)
         status = run_job(&r, root);
     if (status == REFL_OK && file)
-        status = relink(&r, j, refl_part_of(target), file);
+        status = refl_relink(&r, j, refl_part_of(target), file);
     j->ran_user_code = status == REFL_OK;
     return refl_reader_end(&r, status);
 }
 
-void refl_jobs_notify(const refl_job *job)
+/// Hooks may have moved or removed the child since its job was done. `at` is then NULL.
+static refl_part find_again(const refl_part *parent, const refl_job *child)
 {
-    const refl_part *part = &job->part;
-    if (job->kind == REFL_JOB_NONE || job->is_new || part->proxied)
+    const refl_string key = {child->step.text, child->step.length};
+    refl_part found = {0};
+    refl_presence presence = REFL_PRESENCE_ABSENT;
+    if (!key.text)
+        return key.length < refl_storage_length(parent->form->type, parent->at)
+                   ? refl_part_element(parent, key.length)
+                   : found;
+    const refl_field *field = child->field ? refl_part_field_at(parent, key) : NULL;
+    if (field)
+        return refl_part_field(parent, field);
+    refl_part_find(parent, key, &found, &presence);
+    return found;
+}
+
+void refl_jobs_notify(const refl_job *job, refl_part part)
+{
+    if (job->kind == REFL_JOB_NONE || job->is_new || !part.at || part.proxied)
         return;
-    const refl_ref changed = {part->form->type, part->at};
-    if (job->kind != REFL_JOB_INSIDE)
-        refl_notify_changed(changed, NULL);
+    if (job->kind != REFL_JOB_INSIDE) {
+        refl_notify_changed((refl_ref){part.form->type, part.at}, NULL);
+        return;
+    }
+    refl_outline outline = REFL_OUTLINE_LEAF;
+    if (refl_part_open(&part, &outline) != REFL_OK || part.form->type != job->part.form->type)
+        return;
     for (const refl_job *child = job->first; child; child = child->next) {
-        refl_jobs_notify(child);
+        refl_jobs_notify(child, find_again(&part, child));
         if (child->field)
-            refl_notify_changed(changed, child->field->property->name);
+            refl_notify_changed((refl_ref){part.form->type, part.at}, child->field->property->name);
     }
 }

@@ -42,6 +42,12 @@ static inline void assert_diff(refl_ref before, refl_ref after, const char *expe
     refl_buffer_free(&text);
 }
 
+static inline void repeat(refl_buffer *text, const char *piece, int times)
+{
+    for (int i = 0; i < times; i++)
+        assert_ok(refl_buffer_append(text, quoted(piece), strlen(piece)));
+}
+
 static inline refl_ref new_level(Level *level)
 {
     const refl_ref ref = refl_ref_of(Level, level);

@@ -122,6 +122,13 @@ static void a_change_that_is_not_recorded_is_never_lost(void **state)
     assert_ok(refl_history_record(e.history, NULL));
     assert_ok(refl_history_undo(e.history));
     assert_true(e.level.floor == -3);
+
+    // Nor is one under a key that undo would add.
+    assert_ok(refl_remove(e.ref, "stock[\"rope\"]"));
+    assert_ok(refl_history_record(e.history, NULL));
+    assert_ok(refl_set(e.ref, "stock[\"rope\"]", 8));
+    assert_fails(refl_history_undo(e.history), REFL_ERROR_STATE, "not recorded");
+    assert_true(*refl_map_find(Stock, &e.level.stock, "rope") == 8);
     close_editor(&e);
 }
 
@@ -183,6 +190,75 @@ static void running_out_of_memory_loses_no_step(void **state)
                                   &e}) > 50);
 }
 
+static refl_status sweep_start(void *state)
+{
+    const editor *e = state;
+    refl_history *another = refl_history_new(e->ref, NULL);
+    refl_history_free(another);
+    return another ? refl_history_clear(e->history) : refl_last_error()->code;
+}
+
+static void sweep_check_start(void *state, bool succeeded)
+{
+    const editor *e = state;
+    assert_true(refl_history_can_undo(e->history) != succeeded);
+}
+
+static void running_out_of_memory_clears_nothing(void **state)
+{
+    (void)state;
+    editor e;
+    assert_true(run_sweep((sweep){sweep_set_up, sweep_start, sweep_check_start, close_editor, &e}) >
+                50);
+}
+
+static void a_null_history_is_harmless(void **state)
+{
+    (void)state;
+    assert_null(refl_history_new((refl_ref){0}, NULL));
+    assert_fails(refl_history_record(NULL, NULL), REFL_ERROR_ARGUMENT, "the history");
+    assert_fails(refl_history_undo(NULL), REFL_ERROR_ARGUMENT, "the history");
+    assert_fails(refl_history_clear(NULL), REFL_ERROR_ARGUMENT, "the history");
+    assert_true(!refl_history_can_undo(NULL) && !refl_history_redo_label(NULL));
+    assert_int_equal(refl_history_revision(NULL) + refl_history_size(NULL), 0);
+    refl_history_end_gesture(NULL);
+    refl_history_free(NULL);
+}
+
+struct Note;
+static void note_changed(struct Note *note, const char *property);
+
+// clang-format off
+REFL_STRUCT(Note,
+    REFL_TYPE(REFL_ON_CHANGE(note_changed));
+    REFL_PROPERTY(int, pitch);
+    refl_history *history;
+    refl_status cleared;
+    bool clears;
+);
+// clang-format on
+
+static void note_changed(Note *note, const char *property)
+{
+    assert_ok(refl_history_record(note->history, &(refl_change){.label = property}));
+    if (note->clears)
+        note->cleared = refl_history_clear(note->history);
+}
+
+static void a_change_hook_may_record(void **state)
+{
+    (void)state;
+    Note note = {0};
+    const refl_ref ref = refl_ref_of(Note, &note);
+    note.history = refl_history_new(ref, NULL);
+    assert_ok(refl_set(ref, "pitch", 60));
+    note.clears = true;
+    assert_ok(refl_history_undo(note.history));
+    assert_true(note.pitch == 0 && note.cleared == REFL_ERROR_STATE);
+    assert_string_equal(refl_history_redo_label(note.history), "pitch");
+    refl_history_free(note.history);
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -193,6 +269,9 @@ int main(void)
         cmocka_unit_test(a_change_that_is_not_recorded_is_never_lost),
         cmocka_unit_test(the_oldest_steps_go_past_a_limit),
         cmocka_unit_test(running_out_of_memory_loses_no_step),
+        cmocka_unit_test(running_out_of_memory_clears_nothing),
+        cmocka_unit_test(a_null_history_is_harmless),
+        cmocka_unit_test(a_change_hook_may_record),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

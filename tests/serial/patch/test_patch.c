@@ -129,6 +129,11 @@ static void a_bad_operation_names_its_cause_and_changes_nothing(void **state)
         "[{'op':'add','path':'/tint','value':'red'}]",
         "{}",
         "[",
+        "[1]",
+        "[{'op':1,'path':''}]",
+        "[{'op':'copy','path':'/seed'}]",
+        "[{'op':'add','path':'/seed','value':1,'value':2}]",
+        "[{'op':'add','path':'/seed/0','value':1}]",
     };
     for (size_t i = 0; i < sizeof unfit / sizeof *unfit; i++) {
         assert_int_not_equal(patch(ref, unfit[i]), REFL_OK);
@@ -193,127 +198,6 @@ static void a_small_patch_does_not_visit_the_rest(void **state)
     refl_fini(ref);
 }
 
-static void references_mean_what_the_file_says(void **state)
-{
-    (void)state;
-    Hunt hunt = {0};
-    const refl_ref ref = refl_ref_of(Hunt, &hunt);
-    read_into(ref, "{'monsters':[{'name':'a'},{'name':'b'}],'wind':[1]}");
-    hunt.quarry = hunt.hovered = &hunt.monsters.items[1];
-    hunt.quarry->handle = 5;
-    assert_ok(patch(ref, "[{'op':'add','path':'/monsters/0','value':{'name':'c'}},"
-                         "{'op':'add','path':'/wind/-','value':2},"
-                         "{'op':'add','path':'/rain','value':true}]"));
-    assert_ptr_equal(hunt.quarry, &hunt.monsters.items[1]);
-    assert_ptr_equal(hunt.hovered, &hunt.monsters.items[2]);
-    assert_int_equal(hunt.hovered->handle, 5);
-    assert_json(refl_value_ref(&hunt.others), "{'wind':[1,2],'rain':true}");
-
-    assert_int_not_equal(patch(ref, "[{'op':'remove','path':'/monsters/0'},"
-                                    "{'op':'remove','path':'/monsters/0'}]"),
-                         REFL_OK);
-    assert_ptr_equal(hunt.quarry, &hunt.monsters.items[1]);
-    assert_ptr_equal(hunt.hovered, &hunt.monsters.items[2]);
-    assert_ok(patch(ref, "[{'op':'remove','path':'/monsters/2'}]"));
-    assert_null(hunt.hovered);
-    refl_fini(ref);
-}
-
-struct Dial;
-struct Desk;
-static int volume_of(const struct Dial *dial);
-static bool set_volume(struct Dial *dial, int volume);
-static void dial_changed(struct Dial *dial, const char *property);
-static void desk_changed(struct Desk *desk, const char *property);
-static refl_status desk_loaded(struct Desk *desk);
-
-// clang-format off
-REFL_STRUCT(Dial,
-    REFL_TYPE(REFL_ON_CHANGE(dial_changed));
-    REFL_ACCESSOR(int, volume, volume_of, set_volume);
-    int tenths;
-);
-REFL_STRUCT(Desk,
-    REFL_TYPE(REFL_ON_CHANGE(desk_changed), REFL_ON_LOAD(desk_loaded));
-    REFL_PROPERTY(int, low);
-    REFL_PROPERTY(int, high);
-    REFL_PROPERTY(Dial, dial);
-    REFL_PROPERTY(Stock, stock);
-    size_t kinds;
-);
-// clang-format on
-
-static refl_buffer heard;
-
-static int volume_of(const Dial *dial)
-{
-    return dial->tenths / 10;
-}
-
-static bool set_volume(Dial *dial, int volume)
-{
-    if (volume <= 11)
-        dial->tenths = volume * 10;
-    return volume <= 11;
-}
-
-static void dial_changed(Dial *dial, const char *property)
-{
-    (void)dial;
-    collect(&heard, property ? property : "dial:all");
-}
-
-static void desk_changed(Desk *desk, const char *property)
-{
-    (void)desk;
-    collect(&heard, property ? property : "desk:all");
-}
-
-static refl_status desk_loaded(Desk *desk)
-{
-    desk->kinds = refl_map_length(Stock, &desk->stock);
-    return desk->low <= desk->high ? REFL_OK : refl_fail(REFL_ERROR_REJECTED, "low is above high");
-}
-
-static void hooks_see_only_the_outcome(void **state)
-{
-    (void)state;
-    Desk desk = {0};
-    const refl_ref ref = refl_ref_of(Desk, &desk);
-    const char *text = "[{'op':'replace','path':'/low','value':5},"
-                       "{'op':'test','path':'/high','value':0},"
-                       "{'op':'replace','path':'/high','value':6},"
-                       "{'op':'add','path':'/stock/a','value':1},"
-                       "{'op':'replace','path':'/dial/volume','value':3}]";
-    assert_ok(refl_patch_with(ref, quoted(text), strlen(text),
-                              &(refl_patch_options){.on_change = collect, .user = &heard}));
-    assert_string_equal(heard.data, "low high stock volume dial /low /high /stock/a /dial/volume ");
-    assert_true(desk.dial.tenths == 30 && desk.kinds == 1);
-
-    heard.size = 0;
-    assert_fails(patch(ref, "[{'op':'replace','path':'/dial/volume','value':4},"
-                            "{'op':'remove','path':'/stock/a'},"
-                            "{'op':'replace','path':'/low','value':7}]"),
-                 REFL_ERROR_REJECTED, "low is above high");
-    assert_fails(patch(ref, "[{'op':'replace','path':'/low','value':1},"
-                            "{'op':'replace','path':'/dial','value':{'volume':12}}]"),
-                 REFL_ERROR_REJECTED, "volume");
-    assert_true(desk.low == 5 && desk.dial.tenths == 30 && desk.kinds == 1);
-    assert_json(refl_ref_of(Stock, &desk.stock), "{'a':1.0}");
-    assert_int_equal(heard.size, 0);
-
-    assert_ok(patch(ref, "[{'op':'remove','path':'/stock/a'}]"));
-    assert_int_equal(desk.kinds, 0);
-    refl_buffer_free(&heard);
-    refl_fini(ref);
-}
-
-static void repeat(refl_buffer *text, const char *piece, int times)
-{
-    for (int i = 0; i < times; i++)
-        assert_ok(refl_buffer_append(text, quoted(piece), strlen(piece)));
-}
-
 static void patches_past_the_limits_are_refused(void **state)
 {
     (void)state;
@@ -336,6 +220,55 @@ static void patches_past_the_limits_are_refused(void **state)
     refl_buffer_free(&doubling);
     refl_buffer_free(&nesting);
     refl_value_fini(&value);
+}
+
+static void an_element_may_return_to_an_array_that_was_replaced(void **state)
+{
+    (void)state;
+    refl_value value = {0};
+    const refl_ref ref = refl_value_ref(&value);
+    read_into(ref, "{'a':[1,2,3]}");
+    assert_ok(patch(ref, "[{'op':'move','from':'/a/2','path':'/b'},"
+                         "{'op':'replace','path':'/a','value':[7]},"
+                         "{'op':'move','from':'/b','path':'/a/0'}]"));
+    assert_json(ref, "{'a':[3,7]}");
+    refl_value_fini(&value);
+}
+
+static void the_depth_limit_can_be_set(void **state)
+{
+    (void)state;
+    enum {
+        ROOMS = REFL_DEFAULT_MAX_DEPTH + 50
+    };
+    const refl_ref a = refl_new(refl_typeof(Room)), b = refl_new(refl_typeof(Room));
+    Room *left = a.ptr, *right = b.ptr;
+    for (int i = 0; i < ROOMS; i++) {
+        left = refl_emplace(refl_ref_of(Room, left), "next", NULL).ptr;
+        right = refl_emplace(refl_ref_of(Room, right), "next", NULL).ptr;
+    }
+    right->name[0] = 'x';
+    refl_buffer text = {0};
+    const refl_patch_options deep = {.read = {.max_depth = ROOMS + 1}};
+    assert_fails(refl_diff(a, b, &text), REFL_ERROR_LIMIT, "deep");
+    assert_ok(refl_diff_with(a, b, &text, &deep));
+    assert_fails(refl_patch(a, text.data, text.size), REFL_ERROR_LIMIT, "deep");
+    assert_fails(
+        refl_patch_with(a, text.data, text.size, &(refl_patch_options){.read = {.max_size = 10}}),
+        REFL_ERROR_LIMIT, "max_size");
+    assert_string_equal(left->name, "");
+    assert_ok(refl_patch_with(a, text.data, text.size, &deep));
+    assert_string_equal(left->name, "x");
+
+    refl_history *history = refl_history_new(a, &(refl_history_options){.patch = deep});
+    left->name[0] = 'y';
+    assert_ok(refl_history_record(history, NULL));
+    assert_ok(refl_history_undo(history));
+    assert_string_equal(left->name, "x");
+    refl_history_free(history);
+    refl_buffer_free(&text);
+    refl_delete(a);
+    refl_delete(b);
 }
 
 typedef struct swept {
@@ -388,8 +321,8 @@ int main(void)
         cmocka_unit_test(untouched_parts_stay_in_place),
         cmocka_unit_test(a_removed_key_gets_its_default),
         cmocka_unit_test(a_small_patch_does_not_visit_the_rest),
-        cmocka_unit_test(references_mean_what_the_file_says),
-        cmocka_unit_test(hooks_see_only_the_outcome),
+        cmocka_unit_test(an_element_may_return_to_an_array_that_was_replaced),
+        cmocka_unit_test(the_depth_limit_can_be_set),
         cmocka_unit_test(patches_past_the_limits_are_refused),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
     };
