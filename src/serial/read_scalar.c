@@ -258,7 +258,23 @@ static refl_status store_borrowed(refl_string text, void *to, const void *base)
     return REFL_OK;
 }
 
-static refl_status store_text(const refl_type *type, refl_string text, void *to, const void *base)
+char *refl_own_text(refl_reader *r, refl_string text)
+{
+    enum {
+        WORTH_TAKING_OVER = 1024 // bytes
+    };
+    if (text.length < WORTH_TAKING_OVER || text.text != r->text.data)
+        return refl_string_copy(text.text, text.length);
+    char *taken = refl_reallocate(r->text.data, r->text.capacity, text.length + 1, 1, 1);
+    if (taken) {
+        taken[text.length] = '\0';
+        r->text = (refl_buffer){0};
+    }
+    return taken;
+}
+
+static refl_status store_text(refl_reader *r, const refl_type *type, refl_string text, void *to,
+                              const void *base)
 {
     if (memchr(text.text, '\0', text.length))
         return refl_fail(REFL_ERROR_RANGE, "the string has a NUL in it, which %s cannot hold",
@@ -273,7 +289,7 @@ static refl_status store_text(const refl_type *type, refl_string text, void *to,
     }
     if (!(type->flags & REFL_FLAG_OWNED))
         return store_borrowed(text, to, base);
-    const char *copy = refl_string_copy(text.text, text.length);
+    const char *copy = refl_own_text(r, text);
     refl_store_pointer(to, copy);
     return copy ? REFL_OK : REFL_ERROR_MEMORY;
 }
@@ -290,7 +306,7 @@ refl_status refl_read_text(refl_reader *r, const refl_form *form, void *to, cons
     if (form->kind == REFL_FORM_TYPE)
         return store_type(r, refl_recipe_of(form->type)->element, token.text, to);
     if (form->kind != REFL_FORM_REFERENCE)
-        return store_text(form->type, token.text, to, base);
+        return store_text(r, form->type, token.text, to, base);
     return form->plan->element->kind == REFL_KIND_OPAQUE ? refl_fail_unsaved(form->plan->element)
                                                          : refl_link_later(r, form, to, token.text);
 }

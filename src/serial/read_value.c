@@ -156,8 +156,7 @@ refl_status refl_read_value(refl_reader *r, refl_value *to, const refl_value *ba
         return refl_list_of_bytes(token.text, to);
     if (token.kind != REFL_TOKEN_TEXT)
         return refl_token_value(&token, to);
-    const refl_string copy = {refl_string_copy(token.text.text, token.text.length),
-                              token.text.length};
+    const refl_string copy = {refl_own_text(r, token.text), token.text.length};
     if (copy.text)
         *to = (refl_value){.kind = REFL_VALUE_STRING, .owned = true, .string = copy};
     return copy.text ? REFL_OK : REFL_ERROR_MEMORY;

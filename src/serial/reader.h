@@ -215,6 +215,9 @@ refl_status refl_token_number(const refl_token *token, unsigned tag, void *to);
 /// The value that a token with no items stands for, borrowing its text.
 refl_status refl_token_value(const refl_token *token, refl_value *value);
 
+/// A token's text as an owned string, or NULL with an error. The token is then spent.
+char *refl_own_text(refl_reader *r, refl_string text);
+
 /// The list of numbers that a byte string stands for.
 refl_status refl_list_of_bytes(refl_string bytes, refl_value *list);
 

@@ -140,6 +140,144 @@ static void borrowed_members(void **state)
     assert_refuses(Borrower, "{'values':[1]}", REFL_ERROR_OWNERSHIP, "add REFL_OWNED");
 }
 
+REFL_STRUCT(Line, REFL_TYPE(REFL_ALIGNED(64)); REFL_PROPERTY(int, n););
+REFL_VECTOR(Lines, Line);
+REFL_STRUCT(Packet, int count; REFL_PROPERTY(short[], data, REFL_COUNT(count)););
+
+static void unusual_layouts(void **state)
+{
+    (void)state;
+    Lines lines = {0};
+    assert_ok(read_json(refl_ref_of(Lines, &lines), "[{'n':1},{'n':2}]"));
+    assert_true((uintptr_t)lines.items % 64 == 0 && lines.items[1].n == 2);
+    refl_fini(refl_ref_of(Lines, &lines));
+
+    Packet *packet = calloc(1, sizeof *packet + sizeof(short[2]));
+    assert_non_null(packet);
+    packet->count = packet->data[1] = 2;
+    assert_fails(read_json(refl_ref_of(Packet, packet), "{'data':[1,2,3]}"), REFL_ERROR_OWNERSHIP,
+                 "flexible array");
+    assert_json(refl_ref_of(Packet, packet), "{'data':[0,2]}");
+    free(packet);
+}
+
+enum {
+    PLACES = 3
+};
+
+/// Serves as a sequence and as a map. Its values move as it grows.
+typedef struct Shelf {
+    struct place {
+        int key;
+        Item item;
+    } * places;
+    size_t count;
+} Shelf;
+
+static size_t shelf_length(const refl_type *type, const void *shelf)
+{
+    (void)type;
+    return ((const Shelf *)shelf)->count;
+}
+
+static void shelf_release(const refl_type *type, void *shelf)
+{
+    (void)type;
+    refl_free(((Shelf *)shelf)->places);
+}
+
+static void *shelf_at(const refl_type *type, const void *shelf, size_t index)
+{
+    (void)type;
+    return &((const Shelf *)shelf)->places[index].item;
+}
+
+static refl_status shelf_resize(const refl_type *type, void *container, size_t length)
+{
+    Shelf *shelf = container;
+    if (length > PLACES)
+        return refl_fail(REFL_ERROR_LIMIT, "the shelf is full");
+    struct place *places = refl_allocate(sizeof(struct place[PLACES]), _Alignof(struct place));
+    assert_non_null(places);
+    for (size_t i = 0; i < shelf->count; i++)
+        places[i] = shelf->places[i];
+    shelf_release(type, shelf);
+    *shelf = (Shelf){places, length};
+    return REFL_OK;
+}
+
+static void *shelf_find(const refl_type *type, const void *container, const void *key, size_t size)
+{
+    const Shelf *shelf = container;
+    for (size_t i = 0; i < shelf->count; i++)
+        if (memcmp(&shelf->places[i].key, key, size) == 0)
+            return shelf_at(type, shelf, i);
+    return NULL;
+}
+
+static void *shelf_insert(const refl_type *type, void *container, const void *key, size_t size)
+{
+    Shelf *shelf = container;
+    if (shelf_resize(type, shelf, shelf->count + 1) != REFL_OK)
+        return NULL;
+    memcpy(&shelf->places[shelf->count - 1].key, key, size);
+    return shelf_at(type, shelf, shelf->count - 1);
+}
+
+static void shelf_erase(const refl_type *type, void *container, const void *key, size_t size)
+{
+    (void)type, (void)container, (void)key, (void)size;
+    fail_msg("a read has no need to erase");
+}
+
+static bool shelf_next(const refl_type *type, const void *container, refl_map_item *item)
+{
+    const Shelf *shelf = container;
+    if (item->index >= shelf->count)
+        return false;
+    item->key = &shelf->places[item->index].key;
+    item->key_size = sizeof(int);
+    item->value = shelf_at(type, shelf, item->index);
+    return true;
+}
+
+static const refl_container_ops row_ops = {"Item", .length = shelf_length, .release = shelf_release,
+                                           .at = shelf_at, .resize = shelf_resize};
+static const refl_container_ops index_ops = {"Item",
+                                             "int",
+                                             shelf_length,
+                                             shelf_release,
+                                             .find = shelf_find,
+                                             .insert = shelf_insert,
+                                             .erase = shelf_erase,
+                                             .next = shelf_next};
+
+REFL_STRUCT(Store,
+    REFL_PROPERTY(Shelf, row, REFL_CONTAINER(&row_ops));
+    REFL_PROPERTY(Shelf, index, REFL_CONTAINER(&index_ops));
+    REFL_PROPERTY(Item *[2], best);
+);
+
+static void the_users_own_containers(void **state)
+{
+    (void)state;
+    const char *full = "{'row':[{'weight':1},{'name':'a','weight':2}],'index':{'7':{'name':'b',"
+                       "'weight':3},'-1':{'weight':4}},'best':['/row/1','/index/7']}";
+    assert_reads(Store, full, full);
+    assert_refuses(Store, "{'row':[{},{},{},{}]}", REFL_ERROR_LIMIT, "row: the shelf is full");
+    assert_refuses(Store, "{'index':{'1':{'name':'a'},'2':{},'3':{},'4':{}}}", REFL_ERROR_LIMIT,
+                   "index[\"4\"]: the shelf is full");
+
+    Store store = {0};
+    const refl_ref ref = refl_ref_of(Store, &store);
+    assert_ok(read_json(ref, full));
+    assert_ok(
+        read_with(ref, "{'index':{'0':{},'7':{'weight':5}}}", (refl_read_options){.merge = true}));
+    assert_true(store.index.count == 3 && store.best[1] == &store.index.places[0].item);
+    assert_json(refl_ref_of(Item, store.best[1]), "{'name':'b','weight':5}");
+    refl_fini(ref);
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -147,6 +285,7 @@ int main(void)
         cmocka_unit_test(vectors_and_children), cmocka_unit_test(maps),
         cmocka_unit_test(counted_arrays),       cmocka_unit_test(shared_counts),
         cmocka_unit_test(byte_strings),         cmocka_unit_test(borrowed_members),
+        cmocka_unit_test(unusual_layouts),      cmocka_unit_test(the_users_own_containers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -178,6 +178,18 @@ static void text(void **state)
     assert_memory_equal(full.fixed, "a\0\0", 4);
 }
 
+static void long_text_with_escapes(void **state)
+{
+    (void)state;
+    refl_buffer all = {0};
+    repeat(&all, "{'heap':'", 1);
+    repeat(&all, "line\\n", 300);
+    repeat(&all, "','fixed':'\\t'}", 1);
+    assert_reads(Texts, all.data, all.data);
+    assert_reads(refl_value, all.data, all.data);
+    refl_buffer_free(&all);
+}
+
 static void assert_not_utf8(char *bad)
 {
     const size_t length = strlen(bad);
@@ -319,6 +331,7 @@ int main(void)
         cmocka_unit_test(long_doubles),
         cmocka_unit_test(a_locale_with_a_decimal_comma),
         cmocka_unit_test(text),
+        cmocka_unit_test(long_text_with_escapes),
         cmocka_unit_test(malformed_utf8_at_every_offset),
         cmocka_unit_test(enums),
         cmocka_unit_test(flags),
