@@ -70,8 +70,9 @@ typedef struct refl_property {
         refl_name key;
         uint8_t get_tag, set_tag; // the scalar that a plain load or store serves, if any
         uint8_t store_tag;        // like set_tag, but the range still has to be checked
-        uint32_t generation;      // of the registry, when the type was last resolved
-        const refl_type *holder;  // the type in whose list it is
+        uint8_t short_length;    // of a name of up to 16 bytes; UINT8_MAX for others, and for paths
+        uint32_t generation;     // of the registry, when the type was last resolved
+        const refl_type *holder; // the type in whose list it is
         const refl_type *storage; // what refl_ptr may point to without further checks
         const refl_type *type;    // set once it can no longer change
         struct refl_member *member;

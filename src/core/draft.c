@@ -36,6 +36,7 @@ REFL_COLD refl_status refl_draft_property(refl_arena *arena, refl_property *prop
         return REFL_ERROR_MEMORY;
     *property = (refl_property){.name = copy, .owner = owner};
     property->detail.key = refl_name_of(copy, length);
+    property->detail.short_length = length <= REFL_SHORT_NAME ? (uint8_t)length : UINT8_MAX;
     property->detail.holder = owner;
     property->detail.member = member;
     return REFL_OK;

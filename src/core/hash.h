@@ -17,14 +17,14 @@ REFL_INLINE uint64_t refl_hash_bytes(uint64_t hash, const void *bytes, size_t si
 {
     const char *at = bytes;
     hash += size * REFL_GOLDEN;
-    if (size < 8) {
+    if (size <= REFL_SHORT_NAME) {
         const refl_name all = refl_name_of(at, size);
-        return refl_hash_pair(hash, all.ends, 0);
+        return refl_hash_pair(hash, all.ends, all.middle);
     }
-    const char *const last = at + size - 8;
+    const char *const last = at + size - 16;
     for (; size > 16; size -= 16, at += 16)
         hash = refl_hash_pair(hash, refl_load64(at), refl_load64(at + 8));
-    return refl_hash_pair(hash, refl_load64(at < last ? at : last), refl_load64(last));
+    return refl_hash_pair(hash, refl_load64(last), refl_load64(last + 8));
 }
 
 #endif

@@ -6,7 +6,7 @@ enum {
     SEEDS = 96,
 };
 
-const refl_property refl_no_entry = {.detail.key.length = SIZE_MAX};
+const refl_property refl_no_entry = {.detail = {.key.length = SIZE_MAX, .short_length = UINT8_MAX}};
 const refl_name *refl_no_slots[2] = {REFL_NO_NAME, REFL_NO_NAME};
 
 static uint64_t seed_number(unsigned number)

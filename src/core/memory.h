@@ -25,13 +25,11 @@ void refl_system_free(void *block);
 /// refl_allocate and refl_free for hot paths.
 REFL_INLINE void *refl_allocate_inline(size_t size, size_t align)
 {
-    if (REFL_UNLIKELY(!REFL_LOAD_RELAXED(&refl_uses_malloc)) ||
-        REFL_UNLIKELY(align > REFL_BASIC_ALIGN) || REFL_UNLIKELY(size - 1 >= PTRDIFF_MAX))
-        return refl_allocate(size, align);
-    void *block = malloc(size);
-    if (REFL_UNLIKELY(!block))
-        refl_record_no_memory();
-    return block;
+    const bool is_usual = REFL_LIKELY(REFL_LOAD_RELAXED(&refl_uses_malloc)) &&
+                          REFL_LIKELY(align <= REFL_BASIC_ALIGN) &&
+                          REFL_LIKELY(size - 1 < PTRDIFF_MAX);
+    void *block = is_usual ? malloc(size) : NULL;
+    return REFL_LIKELY(block) ? block : refl_allocate(size, align);
 }
 
 REFL_INLINE void refl_free_inline(void *block)

@@ -53,6 +53,7 @@ REFL_COLD refl_property refl_shortcut_through(const refl_property *outer,
 {
     refl_property shortcut = *inner;
     shortcut.flags |= REFL_FLAG_SHORTCUT_;
+    shortcut.detail.short_length = UINT8_MAX;
     shortcut.offset += outer->offset;
     shortcut.detail.holder = outer->detail.holder;
     if (!open_struct(outer)) {

@@ -122,15 +122,19 @@ static uint64_t hash_step(hasher *h, const refl_step *step, const char *at, uint
     }
 }
 
+/// No product waits for another: only the cheap rotation, which makes their order count, is serial.
+REFL_INLINE uint64_t add_words(uint64_t hash, const refl_plan *plan, const char *at, size_t first,
+                               size_t second)
+{
+    return (hash << 23 | hash >> 41) +
+           refl_hash_pair(0, refl_masked_word(plan, at, first), refl_masked_word(plan, at, second));
+}
+
 REFL_INLINE uint64_t hash_masked(const refl_plan *plan, size_t size, const char *at, uint64_t hash)
 {
-    size_t done = 0;
-    for (; done + 16 <= size; done += 16)
-        hash = refl_hash_pair(hash, refl_masked_word(plan, at, done),
-                              refl_masked_word(plan, at, done + 8));
-    if (done < size)
-        hash = refl_hash_pair(hash, refl_masked_word(plan, at, done + 8 < size ? done : size - 8),
-                              refl_masked_word(plan, at, size - 8));
+    hash = add_words(hash * REFL_GOLDEN, plan, at, size >= 16 ? size - 16 : 0, size - 8);
+    for (size_t done = 16; done < size; done += 16)
+        hash = add_words(hash, plan, at, done - 16, done - 8);
     for (const refl_step *step = plan->strings; step < plan->end; step++)
         hash = hash_string(hash, refl_load_pointer(at + step->offset));
     return hash;
@@ -164,7 +168,6 @@ static uint64_t hash_run(hasher *h, run instances)
 
 static uint64_t finished(uint64_t hash)
 {
-    hash = refl_mix(hash);
     return hash + (hash == 0);
 }
 

@@ -57,14 +57,12 @@ REFL_NOINLINE static refl_ref new_in_general(const refl_type *type)
 
 refl_ref refl_new(const refl_type *type)
 {
-    const refl_plan *plan = type ? refl_plan_ready(type) : NULL;
-    if (REFL_UNLIKELY(!plan || !plan->is_simple))
+    const refl_plan *plan = REFL_LIKELY(type) ? refl_plan_ready(type) : NULL;
+    void *instance = REFL_LIKELY(plan && plan->is_simple) ? malloc(type->size) : NULL;
+    if (REFL_UNLIKELY(!instance))
         return new_in_general(type);
-    void *instance = malloc(type->size);
-    if (REFL_LIKELY(instance))
-        refl_copy_bytes(instance, plan->image, type->size);
-    else
-        refl_record_no_memory();
+    // Reading these again costs less than keeping them across the call.
+    refl_copy_bytes(instance, refl_plan_ready(type)->image, type->size);
     return (refl_ref){type, instance};
 }
 
@@ -83,27 +81,25 @@ refl_ref refl_clone(refl_ref source)
 
 REFL_NOINLINE static refl_status delete_in_general(refl_ref ref)
 {
-    if (ref.ptr)
+    const refl_plan *plan = ref.type && ref.ptr ? refl_plan_ready(ref.type) : NULL;
+    if (plan && plan->is_simple && plan->flat)
+        refl_release_flat(plan, ref.ptr);
+    else if (ref.ptr)
         REFL_TRY(refl_fini(ref));
-    refl_free(ref.ptr);
-    return REFL_OK;
-}
-
-REFL_NOINLINE static refl_status delete_with_strings(const refl_plan *plan, void *instance)
-{
-    refl_release_flat(plan, instance);
-    refl_system_free(instance);
+    refl_free_inline(ref.ptr);
     return REFL_OK;
 }
 
 refl_status refl_delete(refl_ref ref)
 {
-    const refl_plan *plan = REFL_LIKELY(ref.type && ref.ptr) ? refl_plan_ready(ref.type) : NULL;
-    if (REFL_UNLIKELY(!plan || !plan->is_simple || !plan->flat))
+    const refl_plan *plan =
+        REFL_LIKELY(ref.type) && REFL_LIKELY(ref.ptr) ? refl_plan_ready(ref.type) : NULL;
+    if (REFL_UNLIKELY(!plan))
         return delete_in_general(ref);
-    for (const refl_step *step = plan->strings; step < plan->end; step++)
-        if (refl_load_pointer((char *)ref.ptr + step->offset))
-            return delete_with_strings(plan, ref.ptr);
+    if (plan->usual == REFL_ONE_STRING
+            ? refl_load_pointer((char *)ref.ptr + plan->string_offset) != NULL
+            : plan->usual == REFL_UNUSUAL)
+        return delete_in_general(ref);
     refl_system_free(ref.ptr);
     return REFL_OK;
 }
@@ -112,11 +108,17 @@ REFL_INLINE char *copy_text(const char *text)
 {
     const size_t size = strlen(text) + 1;
     char *copy = refl_allocate_inline(size, 1);
-    return copy ? memcpy(copy, text, size) : NULL;
+    return REFL_LIKELY(copy) ? memcpy(copy, text, size) : NULL;
+}
+
+REFL_INLINE void copy_spans(const refl_plan *plan, char *to, const char *from)
+{
+    for (const refl_span *span = plan->spans; span->size > 0; span++)
+        refl_copy_bytes(to + span->offset, from + span->offset, span->size);
 }
 
 /// The copy of a flat type needs no transaction: once its strings exist, nothing can fail.
-REFL_INLINE refl_status copy_flat(const refl_plan *plan, refl_ref to, const char *from)
+REFL_NOINLINE static refl_status copy_flat(const refl_plan *plan, refl_ref to, const char *from)
 {
     char *texts[REFL_FLAT_STRINGS];
     const size_t count = (size_t)(plan->end - plan->strings);
@@ -129,12 +131,25 @@ REFL_INLINE refl_status copy_flat(const refl_plan *plan, refl_ref to, const char
             return refl_error_of(to.type->name);
         }
     }
-    for (size_t i = 0; i < count; i++)
-        refl_free_inline(refl_load_pointer((char *)to.ptr + plan->strings[i].offset));
-    for (const refl_span *span = plan->spans; span->size > 0; span++)
-        refl_copy_bytes((char *)to.ptr + span->offset, from + span->offset, span->size);
+    refl_release_flat(plan, to.ptr);
+    copy_spans(plan, to.ptr, from);
     for (size_t i = 0; i < count; i++)
         refl_store_pointer((char *)to.ptr + plan->strings[i].offset, texts[i]);
+    return REFL_OK;
+}
+
+REFL_NOINLINE static refl_status copy_with_string(refl_ref to, const refl_plan *plan,
+                                                  const char *from)
+{
+    const size_t offset = plan->string_offset;
+    const char *text = refl_load_pointer(from + offset);
+    char *copy = REFL_LIKELY(text) ? copy_text(text) : NULL;
+    if (REFL_UNLIKELY(!copy) && text)
+        return refl_error_of(to.type->name);
+    void *old = refl_load_pointer((char *)to.ptr + offset);
+    copy_spans(plan, to.ptr, from);
+    refl_store_pointer((char *)to.ptr + offset, copy);
+    refl_system_free(old);
     return REFL_OK;
 }
 
@@ -179,10 +194,16 @@ REFL_NOINLINE static refl_status copy_in_general(refl_ref to, refl_ref from)
 
 refl_status refl_copy(refl_ref to, refl_ref from)
 {
-    const bool plain = to.type && to.type == from.type && to.ptr && from.ptr && to.ptr != from.ptr;
-    const refl_plan *plan = plain ? refl_plan_ready(to.type) : NULL;
-    return REFL_LIKELY(plan && plan->spans) ? copy_flat(plan, to, from.ptr)
-                                            : copy_in_general(to, from);
+    if (REFL_UNLIKELY(!to.type) || REFL_UNLIKELY(to.type != from.type) || REFL_UNLIKELY(!to.ptr) ||
+        REFL_UNLIKELY(!from.ptr) || REFL_UNLIKELY(to.ptr == from.ptr))
+        return copy_in_general(to, from);
+    const refl_plan *plan = refl_plan_ready(to.type);
+    if (REFL_LIKELY(plan) && plan->usual == REFL_ONE_STRING)
+        return copy_with_string(to, plan, from.ptr);
+    if (!plan || plan->usual == REFL_UNUSUAL)
+        return plan && plan->spans ? copy_flat(plan, to, from.ptr) : copy_in_general(to, from);
+    copy_spans(plan, to.ptr, from.ptr);
+    return REFL_OK;
 }
 
 static refl_status refuse_inside(void *address, void *start, size_t size)

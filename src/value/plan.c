@@ -357,6 +357,10 @@ REFL_COLD static const refl_plan *build(const refl_type *type, uint32_t generati
     if (plan) {
         plan->generation = p.provisional ? generation : 0;
         plan->is_simple &= !p.provisional;
+        if (plan->is_simple && plan->spans && p.strings.count <= 1) {
+            plan->usual = p.strings.count ? REFL_ONE_STRING : REFL_NO_STRING;
+            plan->string_offset = p.strings.count ? (uint32_t)plan->strings->offset : 0;
+        }
         // Threads that race here make equal plans, and either will do.
         REFL_STORE_RELEASE(refl_cache_slot(type, REFL_CACHE_PLAN), plan);
     }

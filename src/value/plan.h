@@ -49,17 +49,26 @@ typedef struct refl_span {
     uint32_t offset, size;
 } refl_span;
 
+/// The commonest types are simple, have spans and at most one string, and need no loop over steps.
+typedef enum refl_usual {
+    REFL_UNUSUAL,
+    REFL_NO_STRING,
+    REFL_ONE_STRING
+} refl_usual;
+
 typedef struct refl_plan {
-    uint32_t generation;  // 0, or the registry's when the plan met a type that may register later
-    bool dense;           // every byte is plain data
-    bool flat;            // only plain data and a few owned strings, whose steps come last
-    bool whole;           // there are no plain members, so a copy may take the padding along
-    bool owns;            // finalising has something to do
-    bool refers;          // it has, or holds what may have, a borrowed pointer
-    bool has_init_hooks;  // somewhere in its own bytes
-    bool finishes;        // initialising takes more than copying `image`
-    bool needs_alignment; // it cannot lie in a packed struct
-    bool is_simple;       // making one takes only malloc and a copy of `image`
+    uint32_t generation;    // 0, or the registry's when the plan met a type that may register later
+    bool dense;             // every byte is plain data
+    bool flat;              // only plain data and a few owned strings, whose steps come last
+    bool whole;             // there are no plain members, so a copy may take the padding along
+    bool owns;              // finalising has something to do
+    bool refers;            // it has, or holds what may have, a borrowed pointer
+    bool has_init_hooks;    // somewhere in its own bytes
+    bool finishes;          // initialising takes more than copying `image`
+    bool needs_alignment;   // it cannot lie in a packed struct
+    bool is_simple;         // making one takes only malloc and a copy of `image`
+    uint8_t usual;          // a refl_usual
+    uint32_t string_offset; // with REFL_ONE_STRING
     const refl_step *steps, *end;
     const refl_step *strings; // of a flat type: its first step that is not plain data
     const void *image;        // the defaults that are plain data; NULL if large and all zero

@@ -2,6 +2,9 @@
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
 
+# So that a row of one nanosecond does not change with the size of unrelated code. Peers get it too.
+add_compile_options(-falign-functions=64)
+
 # Rows print in link order, so those of rows.c come first.
 file(GLOB harness CONFIGURE_DEPENDS *.c)
 file(GLOB sides CONFIGURE_DEPENDS refl/*.c)

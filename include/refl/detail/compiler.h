@@ -129,6 +129,17 @@ enum {
 #define REFL_OPAQUE(variable) __asm__("" : "+r"(variable))
 #endif
 
+/// strlen, which is a constant for a literal, and otherwise saves the jump through the PLT.
+#if defined(__ELF__) && defined(__x86_64__) && !defined(__clang__)
+__SIZE_TYPE__ refl_direct_strlen(const char *text) __asm__("strlen")
+    __attribute__((noplt, pure, nothrow));
+#define REFL_STRLEN(text)                                                  \
+    (__builtin_constant_p(__builtin_strlen(text)) ? __builtin_strlen(text) \
+                                                  : refl_direct_strlen(text))
+#else
+#define REFL_STRLEN(text) __builtin_strlen(text)
+#endif
+
 /// Counts as a use of an address, so that the linker keeps what is there.
 #define REFL_KEEP(address) __asm__ volatile("" : : "r"(address))
 

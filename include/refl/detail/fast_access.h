@@ -59,12 +59,13 @@ REFL_INLINE refl_guess refl_guess_key(refl_ref ref, refl_key key)
     if (REFL_UNLIKELY(!ref.ptr) || key.form == REFL_BY_STEPS)
         return refl_guess_of(&refl_no_entry, 1);
     if (key.form == REFL_BY_TEXT && REFL_LIKELY(ref.type) && REFL_LIKELY(text))
-        return refl_guess_name(ref.type, text, __builtin_strlen(text));
+        return refl_guess_name(ref.type, text, REFL_STRLEN(text));
     if (key.form == REFL_BY_INDEX && REFL_LIKELY(ref.type) &&
         REFL_LIKELY((uint64_t)key.index < ref.type->property_count))
         return refl_guess_of(&ref.type->properties[key.index], 0);
-    if (key.form >= REFL_BY_PROPERTY && REFL_LIKELY(entry))
-        return refl_guess_of(entry, (uintptr_t)entry->detail.holder ^ (uintptr_t)ref.type);
+    if (key.form >= REFL_BY_PROPERTY && REFL_LIKELY(entry) &&
+        REFL_LIKELY(entry->detail.holder == ref.type))
+        return refl_guess_of(entry, 0);
     return refl_guess_of(&refl_no_entry, 1);
 }
 
@@ -115,7 +116,7 @@ REFL_INLINE void refl_copy_scalar(unsigned tag, void *to, const void *from)
 REFL_INLINE refl_status refl_get_number(refl_ref ref, refl_key key, refl_out out)
 {
     const refl_guess guess = refl_guess_key(ref, key);
-    const uint8_t tag = REFL_LOAD_RELAXED(&guess.entry->detail.get_tag);
+    const uint64_t tag = REFL_LOAD_RELAXED(&guess.entry->detail.get_tag);
     if (REFL_LIKELY((guess.doubt | (tag ^ out.tag)) == 0)) {
         refl_copy_scalar(out.tag, out.pointer, (const char *)ref.ptr + guess.entry->offset);
         return REFL_OK;

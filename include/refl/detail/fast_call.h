@@ -97,7 +97,7 @@ REFL_INLINE const refl_function *refl_guess_function(const refl_type *type, cons
     const refl_methods *methods = refl_methods_ready(type);
     if (REFL_UNLIKELY(!name || !methods || !methods->is_final))
         return NULL;
-    const size_t length = __builtin_strlen(name);
+    const size_t length = REFL_STRLEN(name);
     if (!__builtin_constant_p(length) && REFL_UNLIKELY(length > REFL_SHORT_NAME))
         return NULL;
     const refl_name key = refl_name_of(name, length);

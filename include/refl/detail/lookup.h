@@ -43,26 +43,36 @@ REFL_INLINE refl_guess refl_guess_of(const refl_property *entry, uint64_t doubt)
     return guess;
 }
 
+REFL_INLINE const refl_property *refl_first_entry(const refl_type *type, const refl_name *key)
+{
+    const refl_index *index = &type->detail.properties;
+    return (const refl_property *)index->slots[refl_index_home(index, key)];
+}
+
 REFL_INLINE refl_guess refl_guess_name(const refl_type *type, const char *name, size_t length)
 {
     const bool is_long = length > REFL_SHORT_NAME;
     if (!__builtin_constant_p(length) && REFL_UNLIKELY(is_long))
         return refl_guess_of(&refl_no_entry, 1);
     const refl_name key = refl_name_of(name, length);
-    const refl_index *index = &type->detail.properties;
-    const refl_name *first = index->slots[refl_index_home(index, &key)];
-    return refl_guess_of((const refl_property *)first, is_long ? !refl_name_equal(first, &key)
-                                                               : refl_name_difference(first, &key));
+    const refl_property *first = refl_first_entry(type, &key);
+    return refl_guess_of(first, is_long ? !refl_name_equal(&first->detail.key, &key)
+                                        : refl_name_difference(&first->detail.key, &key));
 }
 
 REFL_INLINE const refl_property *refl_find_property(const refl_type *type, const char *name)
 {
     if (REFL_UNLIKELY(!type) || REFL_UNLIKELY(!name))
         return NULL;
-    const size_t length = __builtin_strlen(name);
-    const refl_guess guess = refl_guess_name(type, name, length);
-    if (REFL_LIKELY((guess.doubt | (guess.entry->flags & REFL_FLAG_SHORTCUT_)) == 0))
-        return guess.entry;
+    const size_t length = REFL_STRLEN(name);
+    if (REFL_LIKELY(length <= REFL_SHORT_NAME)) {
+        const refl_name key = refl_name_of(name, length);
+        const refl_property *first = refl_first_entry(type, &key);
+        const refl_name stored = {first->detail.key.ends, first->detail.key.middle,
+                                  first->detail.short_length, NULL};
+        if (REFL_LIKELY(refl_name_difference(&stored, &key) == 0))
+            return first;
+    }
     const refl_property *entry = refl_find_entry(type, name, length);
     return entry && !(entry->flags & REFL_FLAG_SHORTCUT_) ? entry : NULL;
 }

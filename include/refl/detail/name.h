@@ -34,25 +34,19 @@ REFL_INLINE uint64_t refl_mix(uint64_t x)
     return x ^ (x >> 32);
 }
 
-/// The eight bytes in the middle of a name, or 0 if it is shorter.
-REFL_INLINE uint64_t refl_name_middle(const char *text, size_t length)
+/// The four bytes that lie `inset` from the start of a name, and the four as far from its end.
+REFL_INLINE uint64_t refl_name_pair(const char *text, size_t length, size_t inset)
 {
-    if (__builtin_constant_p(length))
-        return length >= 8 ? refl_load64(text + length / 2 - 4) : 0;
-    // Choosing the address instead of branching keeps names of mixed lengths fast.
-    const uintptr_t zeros = (uintptr_t) "\0\0\0\0\0\0\0";
-    uintptr_t is_long = 0 - (uintptr_t)(length >= 8);
-    REFL_OPAQUE(is_long);
-    return refl_load64(
-        (const void *)(zeros + (((uintptr_t)text + length / 2 - 4 - zeros) & is_long)));
+    return refl_load32(text + inset) | (uint64_t)refl_load32(text + length - 4 - inset) << 32;
 }
 
 REFL_INLINE refl_name refl_name_of(const char *text, size_t length)
 {
     refl_name name = {0, 0, length, text};
     if (REFL_LIKELY(length >= 4)) {
-        name.ends = refl_load32(text) | (uint64_t)refl_load32(text + length - 4) << 32;
-        name.middle = refl_name_middle(text, length);
+        name.ends = refl_name_pair(text, length, 0);
+        // An inset of 0, 4 or 8 covers up to 16 bytes with no branch for mixed lengths to miss.
+        name.middle = refl_name_pair(text, length, length / 8 * 4);
         for (size_t at = 4; REFL_UNLIKELY(length > REFL_SHORT_NAME) && at + 8 <= length; at += 8)
             name.middle = refl_mix(name.middle) + refl_load64(text + at);
     } else if (length > 0) {

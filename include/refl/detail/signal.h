@@ -31,7 +31,7 @@ int refl_emit_quickly(refl_object *sender, uint64_t ends, uint64_t middle, const
 REFL_INLINE refl_status refl_emit_values(void *object, const char *signal, const refl_value *args,
                                          size_t count)
 {
-    const size_t length = signal ? __builtin_strlen(signal) : 0;
+    const size_t length = signal ? REFL_STRLEN(signal) : 0;
     if (length > REFL_SHORT_NAME || (count > 0 && !args))
         return refl_emit_named(object, signal, args, count);
     const refl_name name = refl_name_of(signal, length);
