@@ -42,7 +42,9 @@ REFL_INLINE uint64_t refl_name_pair(const char *text, size_t length, size_t inse
 
 REFL_INLINE refl_name refl_name_of(const char *text, size_t length)
 {
-    refl_name name = {0, 0, length, text};
+    // GCC would otherwise warn of loads from a short array that its length rules out.
+if (!__builtin_constant_p(length)) REFL_OPAQUE(text);
+refl_name name = {0, 0, length, text};
     if (REFL_LIKELY(length >= 4)) {
         name.ends = refl_name_pair(text, length, 0);
         // An inset of 0, 4 or 8 covers up to 16 bytes with no branch for mixed lengths to miss.
