@@ -77,13 +77,8 @@ static refl_status visit_stored(tour *t, refl_visited *part)
 {
     const refl_property *property = part->property;
     part->ref = (refl_ref){part->declared, (char *)part->parent->ref.ptr + property->offset};
-    if (property->flags & REFL_FLAG_OVERLAPS) {
-        const refl_plan *plan = refl_plan_of(part->declared);
-        if (!plan)
-            return refl_failure();
-        if (plan->owns || plan->refers || part->declared->kind == REFL_KIND_TYPE)
-            part->ref.type = refl_builtin(REFL_TAG_VOID);
-    }
+    if ((property->flags & REFL_FLAG_OVERLAPS) && refl_holds_pointers(part->declared))
+        part->ref.type = refl_builtin(REFL_TAG_VOID);
     return visit_part(t, part);
 }
 
