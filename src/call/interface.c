@@ -2,6 +2,7 @@
 
 #include "call/version.h"
 #include "core/lock.h"
+#include "core/registry.h"
 
 #include <string.h>
 
@@ -151,15 +152,13 @@ refl_status refl_check_functions(void)
     refl_status status = check_declarations();
     refl_unlock();
     REFL_TRY(status);
-    const size_t capacity = refl_list_types(NULL, NULL, 0);
-    const refl_type **types =
-        refl_reallocate(NULL, 0, capacity + 1, sizeof *types, REFL_ALIGNOF(const refl_type *));
-    if (!types)
-        return REFL_ERROR_MEMORY;
-    const size_t count = refl_list_types(NULL, types, capacity);
-    for (size_t i = 0; status == REFL_OK && i < count && i < capacity; i++)
-        if (!(types[i]->flags & REFL_FLAG_ABSTRACT)) // it may leave the methods to derived types
-            status = check_claims_of(types[i], types[i]);
-    refl_free(types);
+    refl_pile types = {0};
+    status = refl_gather_types(NULL, &types);
+    for (size_t i = 0; status == REFL_OK && i < types.count; i++) {
+        const refl_type *type = ((const refl_type **)types.items)[i];
+        if (!(type->flags & REFL_FLAG_ABSTRACT)) // it may leave the methods to derived types
+            status = check_claims_of(type, type);
+    }
+    refl_pile_free(&types);
     return status;
 }

@@ -1,6 +1,7 @@
 /// Spawning, destroying, retaining and notifying objects.
 #include "object/life.h"
 
+#include "core/registry.h"
 #include "core/suggest.h"
 #include "object/link.h"
 #include "value/init.h"
@@ -183,18 +184,16 @@ void *refl_spawn_type(refl_world *world, const refl_type *type)
 REFL_COLD static void record_no_type(const char *name)
 {
     const refl_type *root = refl_typeof(refl_object);
-    const size_t count = root ? refl_list_types(root, NULL, 0) : 0;
-    const refl_type **types = refl_reallocate(NULL, 0, count + 1, sizeof *types, REFL_BASIC_ALIGN);
-    const size_t listed = types && root ? refl_list_types(root, types, count) : 0;
-    refl_suggestion suggestion = {.wanted = name, .length = strlen(name)};
-    for (size_t i = 0; i < count && i < listed; i++)
-        refl_suggest(&suggestion, types[i]->name);
-    if (types) {
+    refl_pile types = {0};
+    if (root && refl_gather_types(root, &types) == REFL_OK) {
+        refl_suggestion suggestion = {.wanted = name, .length = strlen(name)};
+        for (size_t i = 0; i < types.count; i++)
+            refl_suggest(&suggestion, ((const refl_type **)types.items)[i]->name);
         refl_fail(REFL_ERROR_NOT_FOUND, "no one type is named \"%.*s\"",
                   refl_quoted_length(name, suggestion.length), name);
         refl_fail_suggesting(&suggestion, refl_last_error()->cause);
     }
-    refl_free((void *)types);
+    refl_pile_free(&types);
 }
 
 const refl_type *refl_type_named(const char *name)

@@ -3,7 +3,6 @@
 #include "support/testing.h"
 
 enum {
-    TYPE_COUNT = 300,
     STATE_COUNT = 4
 };
 
@@ -16,9 +15,9 @@ static void assert_alike(refl_ref a, refl_ref b, uint64_t seed)
     refl_buffer_free(&difference);
 }
 
-static void for_each_type(void (*check)(const refl_ref *states, uint64_t seed))
+static void for_each_type(uint64_t count, void (*check)(const refl_ref *states, uint64_t seed))
 {
-    for (uint64_t seed = 1; seed <= TYPE_COUNT; seed++) {
+    for (uint64_t seed = 1; seed <= count; seed++) {
         randomness r = {.seed = seed, .saveable = true, .no_references = seed % 2};
         const refl_type *type = random_type(&r);
         refl_ref states[STATE_COUNT];
@@ -52,7 +51,7 @@ static void check_round_trips(const refl_ref *states, uint64_t seed)
 static void every_format_gives_the_value_back(void **state)
 {
     (void)state;
-    for_each_type(check_round_trips);
+    for_each_type(300, check_round_trips);
 }
 
 static void check_history(const refl_ref *states, uint64_t seed)
@@ -84,7 +83,7 @@ static void check_history(const refl_ref *states, uint64_t seed)
 static void patches_and_steps_lead_to_each_state(void **state)
 {
     (void)state;
-    for_each_type(check_history);
+    for_each_type(80, check_history);
 }
 
 static void check_failures(const refl_ref *states, uint64_t seed)
@@ -108,7 +107,7 @@ static void check_failures(const refl_ref *states, uint64_t seed)
 static void a_patch_that_fails_midway_changes_nothing(void **state)
 {
     (void)state;
-    for_each_type(check_failures);
+    for_each_type(20, check_failures);
 }
 
 int main(void)

@@ -98,7 +98,7 @@ static void put_real(refl_schema *s, refl_slot slot)
     put_real_bound(s, slot, range ? range->maximum : HUGE_VAL, true);
 }
 
-/// Lists what is accepted although it lies outside the bounds, as the initial value is.
+/// Lists what is accepted although it lies outside the bounds, as a fixed array's initial zero is.
 static size_t list_exceptions(const refl_schema *s, refl_slot slot, refl_number exceptions[3])
 {
     const refl_range *range = slot.form->range;

@@ -65,7 +65,7 @@ static void put_reference(refl_schema *s, const refl_type *type)
 /// Whether the default around a value changes what its schema says.
 static bool depends_on_base(const refl_form *form)
 {
-    return form->range || form->kind == REFL_FORM_STRUCT || form->kind == REFL_FORM_ARRAY ||
+    return form->kind == REFL_FORM_STRUCT || form->kind == REFL_FORM_ARRAY ||
            (form->kind == REFL_FORM_STRING && form->leaf != REFL_LEAF_STRING);
 }
 
