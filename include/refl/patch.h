@@ -36,8 +36,9 @@ refl_status refl_diff_with(refl_ref before, refl_ref after, refl_buffer *out,
 
 /// Applies a patch, all or nothing. The outcome is that of saving `ref`, patching the file and
 /// loading it, but only the parts that the patch names are touched. REFL_ON_LOAD hooks on the way
-/// to them run and may reject it; then REFL_ON_CHANGE hooks are told. A `test` that does not hold
-/// fails with REFL_ERROR_STATE.
+/// to them run and may reject it; then REFL_ON_CHANGE hooks are told. A load hook must not add,
+/// remove or replace saved elements or children while it or a later one can still reject. A `test`
+/// that does not hold fails with REFL_ERROR_STATE.
 refl_status refl_patch(refl_ref ref, const char *text, size_t size);
 refl_status refl_patch_with(refl_ref ref, const char *text, size_t size,
                             const refl_patch_options *options);

@@ -35,11 +35,9 @@ static refl_status finish_struct(refl_reader *r, const refl_job *job)
     REFL_TRY(job->document
                  ? refl_read_struct_keeping(r, part->form, part->at, part->base, job->kept)
                  : refl_run_load_hooks(r, part->form->type, part->at, 0));
-    // An instance must not claim to be of a type that it has no room for.
+    // The reader refuses a larger type, but a smaller one would be freed as such.
     const refl_type *real = refl_claimed_type(part);
-    return real == job->real ? REFL_OK
-                             : refl_fail(REFL_ERROR_TYPE, "a %s would say that it is a %s",
-                                         job->real->name, real->name);
+    return real == job->real ? REFL_OK : refl_fail_other_type(job->real, real);
 }
 
 static refl_status run_job(refl_reader *r, const refl_job *job)

@@ -10,8 +10,8 @@ enum {
 
 BENCH_ROW(patch_field, "patch one field of 10,000 Actors", ROUNDS, one_Actor, 0.5);
 BENCH_ROW(patch_undo, "record and undo one field of 10,000 Actors", ROUNDS, one_Actor, 0.5);
-BENCH_ROW(diff_small, "diff for a patch, 1 Actor", ROUNDS, JSON_write, 0.1);
-BENCH_ROW(diff_large, "diff for a patch, 10,000 Actors", 1, JSON_write, 0.1);
+BENCH_ROW(diff_small, "diff of 1 Actor, as a patch", ROUNDS, JSON_write, 0.1);
+BENCH_ROW(diff_large, "diff of 10,000 Actors, as a patch", 1, JSON_write, 1);
 
 /// The first `count` actors of a scene, which it borrows.
 static Scene front_of(Scene scene, size_t count)

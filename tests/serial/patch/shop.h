@@ -204,7 +204,7 @@ REFL_STRUCT(Shop,
     REFL_PROPERTY(Gauge[2], gauges);
     REFL_PROPERTY(Slot[3], slots);
     REFL_PROPERTY(Drawer, drawer);
-    REFL_PROPERTY(Span, hours, REFL_REQUIRED);
+    REFL_PROPERTY(Span, hours);
     REFL_PROPERTY(Spot[2], corners, REFL_DEFAULT({{1, 2}, {3, 4}}));
     REFL_PROPERTY(Part *, favourite);
     REFL_PROPERTY(refl_value, boxed);

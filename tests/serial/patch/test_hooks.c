@@ -127,14 +127,16 @@ static void change_hooks_are_told_of_parts_where_load_hooks_left_them(void **sta
     refl_fini(ref);
 }
 
-static void a_child_cannot_claim_a_larger_type(void **state)
+static void a_child_cannot_claim_another_type(void **state)
 {
     (void)state;
     const refl_ref ref = new_filled(refl_typeof(Shop), false);
     const Shop *shop = ref.ptr;
     assert_fails(patch(ref, "[{'op':'replace','path':'/tools/0/cuts','value':true}]"),
-                 REFL_ERROR_TYPE, "would say that it is a Saw");
-    assert_false(shop->tools.items[0]->cuts);
+                 REFL_ERROR_TYPE, "says that it is a Saw");
+    assert_fails(patch(ref, "[{'op':'replace','path':'/tools/1/cuts','value':false}]"),
+                 REFL_ERROR_TYPE, "says that it is a Tool");
+    assert_true(!shop->tools.items[0]->cuts && shop->tools.items[1]->cuts);
     assert_ok(patch(ref, "[{'op':'replace','path':'/tools/0/cuts','value':true},"
                          "{'op':'add','path':'/tools/0/$type','value':'Saw'}]"));
     assert_string_equal(((const Saw *)shop->tools.items[0])->blade.name, "nut");
@@ -148,7 +150,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hooks_see_only_the_outcome),
         cmocka_unit_test(change_hooks_are_told_of_parts_where_load_hooks_left_them),
-        cmocka_unit_test(a_child_cannot_claim_a_larger_type),
+        cmocka_unit_test(a_child_cannot_claim_another_type),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
