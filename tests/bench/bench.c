@@ -1,7 +1,7 @@
 // Times the registered rows and prints the table. usage: bench [part of a row's name]
 #define _POSIX_C_SOURCE 200809L
 #include "bench.h"
-#include "workload.h"
+#include "shapes.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -135,6 +135,7 @@ int main(int argc, char **argv)
     const char *filter = argc > 1 ? argv[1] : "";
     keep_freed_memory();
     workload_init();
+    shapes_init();
 
     bool all_right = true;
     printf("%-44s %10s  %-12s %10s %7s %6s\n", "Operation", "refl", "Peer", "Its time", "Ratio",

@@ -116,6 +116,13 @@ BENCH_EXTERN bool time_hash(void (*hash)(Actor *actors, uint64_t *hashes));
 /// and whose position.x is float_value(0).
 BENCH_EXTERN Actor sample_actor(void);
 
+/// The same text, of which the compiler knows nothing.
+static inline const char *runtime(const char *text)
+{
+    BENCH_HIDE(text);
+    return text;
+}
+
 static inline float float_value(size_t i)
 {
     static const float values[FLOAT_NAME_COUNT] = {75, 100, 4.5f, 12};

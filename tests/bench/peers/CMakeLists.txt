@@ -15,12 +15,12 @@ endfunction()
 find_package(PkgConfig REQUIRED)
 
 find_package(EnTT 3.16 CONFIG QUIET HINTS "${PROJECT_SOURCE_DIR}/build/entt")
-add_peer(entt "${EnTT_FOUND}" SOURCES entt.cpp entt_call.cpp LIBRARIES EnTT::EnTT)
+add_peer(entt "${EnTT_FOUND}" SOURCES entt.cpp entt_call.cpp entt_shapes.cpp entt_unoptimised.cpp LIBRARIES EnTT::EnTT)
 
 find_library(REFL_RTTR_LIBRARY rttr_core)
 add_peer(rttr "${REFL_RTTR_LIBRARY}" SOURCES rttr.cpp rttr_types.cpp
     LIBRARIES "${REFL_RTTR_LIBRARY}")
-set_source_files_properties(rttr_types.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(rttr_types.cpp entt_unoptimised.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 pkg_check_modules(gobject QUIET IMPORTED_TARGET gobject-2.0)
 add_peer(gobject "${gobject_FOUND}" SOURCES gobject.c LIBRARIES PkgConfig::gobject)

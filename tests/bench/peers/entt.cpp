@@ -1,17 +1,9 @@
 // EnTT's meta, with its type kept at hand and members reached by reference.
-#include "../workload.h"
-
-#include <entt/core/hashed_string.hpp>
-#include <entt/meta/factory.hpp>
-#include <entt/meta/meta.hpp>
-#include <entt/meta/resolve.hpp>
+#include "entt_shapes.h"
 
 using namespace entt::literals;
 
-namespace
-{
-
-int32_t add_score(Actor &actor, int32_t points)
+static int32_t add_score(Actor &actor, int32_t points)
 {
     return actor_add_score(&actor, points);
 }
@@ -34,16 +26,8 @@ entt::meta_type actor_type()
     return type;
 }
 
-entt::id_type id_of(const char *name)
+namespace
 {
-    return entt::hashed_string::value(name);
-}
-
-bool holds(const entt::meta_any &any, float expected)
-{
-    const float *value = any.try_cast<float>();
-    return value && *value == expected;
-}
 
 bool find_properties(const NameOrder &order)
 {
@@ -65,19 +49,9 @@ bool find_properties(const NameOrder &order)
     return true;
 }
 
-// Runs a batch of step(type, actor, i), which says whether its result was right.
-template <typename Step> bool repeat(Actor &actor, Step step)
+template <typename Step> bool on_actor(Actor &actor, Step step)
 {
-    const entt::meta_type resolved = actor_type();
-    const entt::meta_type *type = &resolved;
-    Actor *target = &actor;
-    for (size_t i = 0; i < BATCH; i++) {
-        BENCH_HIDE(type);
-        BENCH_HIDE(target);
-        if (!step(*type, *target, i))
-            return false;
-    }
-    return true;
+    return repeat(actor_type(), actor, step);
 }
 
 bool returns_score(const entt::meta_func &method, Actor &actor, size_t i)
@@ -102,7 +76,7 @@ BENCH(find_random, EnTT)
 BENCH(ptr_literal, EnTT)
 {
     Actor sample = sample_actor();
-    return repeat(sample, [](const entt::meta_type &type, Actor &actor, size_t) {
+    return on_actor(sample, [](const entt::meta_type &type, Actor &actor, size_t) {
         return type.data("health"_hs).get(actor).try_cast<float>() == &actor.health;
     });
 }
@@ -110,7 +84,7 @@ BENCH(ptr_literal, EnTT)
 BENCH(get_literal, EnTT)
 {
     Actor sample = sample_actor();
-    return repeat(sample, [](const entt::meta_type &type, Actor &actor, size_t) {
+    return on_actor(sample, [](const entt::meta_type &type, Actor &actor, size_t) {
         return holds(type.data("health"_hs).get(actor), float_value(0));
     });
 }
@@ -118,30 +92,26 @@ BENCH(get_literal, EnTT)
 BENCH(set_literal, EnTT)
 {
     Actor blank{};
-    return repeat(blank,
-                  [](const entt::meta_type &type, Actor &actor, size_t i) {
-                      return type.data("health"_hs).set(actor, float_value(i));
-                  }) &&
+    return on_actor(blank,
+                    [](const entt::meta_type &type, Actor &actor, size_t i) {
+                        return type.data("health"_hs).set(actor, float_value(i));
+                    }) &&
            blank.health == float_value(BATCH - 1);
 }
 
 BENCH(get_runtime, EnTT)
 {
-    Actor sample = sample_actor();
-    return repeat(sample, [](const entt::meta_type &type, Actor &actor, size_t i) {
-        const char *name = workload.float_names[i % FLOAT_NAME_COUNT];
-        return holds(type.data(id_of(name)).get(actor), float_value(i));
-    });
+    return get_floats();
 }
 
 BENCH(set_runtime, EnTT)
 {
     Actor blank{};
-    return repeat(blank,
-                  [](const entt::meta_type &type, Actor &actor, size_t i) {
-                      const char *name = workload.float_names[i % FLOAT_NAME_COUNT];
-                      return type.data(id_of(name)).set(actor, float_value(i));
-                  }) &&
+    return on_actor(blank,
+                    [](const entt::meta_type &type, Actor &actor, size_t i) {
+                        const char *name = workload.float_names[i % FLOAT_NAME_COUNT];
+                        return type.data(id_of(name)).set(actor, float_value(i));
+                    }) &&
            actor_has_float_values(&blank);
 }
 
@@ -149,7 +119,7 @@ BENCH(get_cached, EnTT)
 {
     Actor sample = sample_actor();
     const entt::meta_data health = actor_type().data("health"_hs);
-    return repeat(sample, [&](const entt::meta_type &, Actor &actor, size_t) {
+    return on_actor(sample, [&](const entt::meta_type &, Actor &actor, size_t) {
         return holds(health.get(actor), float_value(0));
     });
 }
@@ -158,15 +128,15 @@ BENCH(set_cached, EnTT)
 {
     Actor blank{};
     const entt::meta_data health = actor_type().data("health"_hs);
-    return repeat(blank, [&](const entt::meta_type &, Actor &actor,
-                             size_t i) { return health.set(actor, float_value(i)); }) &&
+    return on_actor(blank, [&](const entt::meta_type &, Actor &actor,
+                               size_t i) { return health.set(actor, float_value(i)); }) &&
            blank.health == float_value(BATCH - 1);
 }
 
 BENCH(get_path, EnTT)
 {
     Actor sample = sample_actor();
-    return repeat(sample, [](const entt::meta_type &type, Actor &actor, size_t) {
+    return on_actor(sample, [](const entt::meta_type &type, Actor &actor, size_t) {
         const char *path = workload.path;
         const char *dot = strchr(path, '.');
         entt::meta_any outer = type.data(entt::hashed_string::value(path, dot - path)).get(actor);
@@ -177,7 +147,7 @@ BENCH(get_path, EnTT)
 BENCH(new_delete, EnTT)
 {
     Actor unused{};
-    return repeat(unused, [](const entt::meta_type &type, Actor &, size_t) {
+    return on_actor(unused, [](const entt::meta_type &type, Actor &, size_t) {
         const entt::meta_any made = type.construct();
         const Actor *actor = made.try_cast<Actor>();
         return actor && !actor->name && actor->ammo_count == 0;
@@ -188,7 +158,7 @@ BENCH(call_cached, EnTT)
 {
     Actor blank{};
     const entt::meta_func method = actor_type().func("add_score"_hs);
-    return repeat(blank, [&](const entt::meta_type &, Actor &actor, size_t i) {
+    return on_actor(blank, [&](const entt::meta_type &, Actor &actor, size_t i) {
         return returns_score(method, actor, i);
     });
 }
@@ -196,7 +166,7 @@ BENCH(call_cached, EnTT)
 BENCH(call_runtime, EnTT)
 {
     Actor blank{};
-    return repeat(blank, [](const entt::meta_type &type, Actor &actor, size_t i) {
+    return on_actor(blank, [](const entt::meta_type &type, Actor &actor, size_t i) {
         return returns_score(type.func(id_of(workload.method_name)), actor, i);
     });
 }

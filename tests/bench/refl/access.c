@@ -35,12 +35,6 @@ static inline const refl_property *unknown_property(const refl_property *propert
     return property;
 }
 
-static inline const char *unknown_text(const char *text)
-{
-    BENCH_HIDE(text);
-    return text;
-}
-
 BENCH(get_literal, refl)
 {
     GET_BATCH("health", float_value(0))
@@ -62,7 +56,7 @@ BENCH(get_cached, refl)
 
 BENCH(get_path, refl)
 {
-    GET_BATCH(unknown_text(workload.path), float_value(0))
+    GET_BATCH(runtime(workload.path), float_value(0))
     return true;
 }
 

@@ -1,15 +1,13 @@
 // Finding properties, and is-a.
 #include "types.h"
 
-#define WIDE_PROPERTY(type, name) REFL_PROPERTY(type, name);
-
-REFL_DESCRIBE_STRUCT(Wide, WIDE_MEMBERS(WIDE_PROPERTY));
+REFL_DESCRIBE_STRUCT(Wide, WIDE_MEMBERS(AS_PROPERTY));
 
 REFL_STRUCT(Thing, REFL_PROPERTY(int, serial););
 REFL_STRUCT(Entity, REFL_BASE(Thing, thing););
 REFL_STRUCT(Pawn, REFL_BASE(Entity, entity););
-REFL_STRUCT(Character, REFL_BASE(Pawn, pawn););
-REFL_STRUCT(Hero, REFL_BASE(Character, character););
+REFL_STRUCT(Fighter, REFL_BASE(Pawn, pawn););
+REFL_STRUCT(Hero, REFL_BASE(Fighter, fighter););
 
 static bool find_properties(const refl_type *type, const NameOrder *order)
 {

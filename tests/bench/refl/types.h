@@ -35,6 +35,8 @@ REFL_DESCRIBE_STRUCT(Scene,
     REFL_PROPERTY(Actor *, actors, REFL_COUNT(count), REFL_OWNED);
 );
 
+#define AS_PROPERTY(type, name) REFL_PROPERTY(type, name);
+
 /// The same ref, of which the compiler knows nothing: as a generic tool would be handed it.
 static inline refl_ref unknown_ref(refl_ref ref)
 {
