@@ -38,11 +38,17 @@ static refl_status run_move(refl_overlay *o, const operation *op)
     return refl_overlay_add(o, op->path, node);
 }
 
-static refl_status render_at(refl_overlay *o, refl_string pointer, refl_value *document)
+/// Each copy can double the value, and each test can go through all that earlier operations have
+/// removed. So work beyond the `allowed` number of values counts towards a limit.
+static refl_status render_at(refl_overlay *o, refl_string pointer, size_t allowed,
+                             refl_value *document)
 {
     refl_patch_node *node = NULL;
+    o->rendered = 0;
     REFL_TRY(refl_overlay_find(o, pointer, &node));
-    return refl_overlay_render(o, node, document);
+    REFL_TRY(refl_overlay_render(o, node, document));
+    o->copied += o->rendered > allowed ? o->rendered - allowed : 0;
+    return REFL_OK;
 }
 
 static refl_status run_copy(refl_overlay *o, const operation *op)
@@ -50,18 +56,14 @@ static refl_status run_copy(refl_overlay *o, const operation *op)
     refl_value *copy = refl_overlay_document(o);
     if (!copy)
         return REFL_ERROR_MEMORY;
-    REFL_TRY(render_at(o, op->from, copy));
-    o->copied += refl_tree_size(copy); // each copy can double the value
-    if (o->copied > REFL_MAX_COPIED_VALUES)
-        return refl_fail(REFL_ERROR_LIMIT, "the patch copies more than %d values",
-                         REFL_MAX_COPIED_VALUES);
+    REFL_TRY(render_at(o, op->from, 0, copy));
     return run_add(o, &(operation){.path = op->path, .value = copy});
 }
 
 static refl_status run_test(refl_overlay *o, const operation *op)
 {
     refl_value found = {0};
-    refl_status status = render_at(o, op->path, &found);
+    refl_status status = render_at(o, op->path, refl_tree_size(op->value), &found);
     if (status == REFL_OK && !refl_tree_equivalent(&found, op->value))
         status = refl_fail(REFL_ERROR_STATE, "the value is not the one expected");
     refl_value_fini(&found);
@@ -117,7 +119,10 @@ static refl_status run_one(refl_overlay *o, const refl_value *object)
     if (kind->needs_value && !(op.value = refl_tree_find(object, refl_string_of("value"))))
         return refl_fail(REFL_ERROR_SYNTAX, "\"value\" is missing");
     if (kind->run(o, &op) == REFL_OK)
-        return REFL_OK;
+        return o->copied <= REFL_MAX_COPIED_VALUES
+                   ? REFL_OK
+                   : refl_fail(REFL_ERROR_LIMIT, "the patch copies more than %d values",
+                               REFL_MAX_COPIED_VALUES);
     return refl_fail(refl_failure(), "%s %.*s%s%.*s: %s", kind->name,
                      refl_quoted_length(op.from.text, op.from.length), op.from.text,
                      kind->needs_from ? " to " : "",

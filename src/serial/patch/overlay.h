@@ -58,8 +58,9 @@ typedef struct refl_overlay {
     refl_arena arena;
     refl_pile documents, objects; // of pointers: what the arena cannot free
     refl_buffer step;
-    bool guarded;  // `add` must not overwrite a key
-    size_t copied; // values, by `copy` operations
+    bool guarded;    // `add` must not overwrite a key
+    size_t rendered; // values and keys that rendering has gone through
+    size_t copied;   // those of them that the patch's own size does not account for
 } refl_overlay;
 
 /// Lays an empty overlay on `document` or, if that is NULL, on `target`. It borrows all that it is

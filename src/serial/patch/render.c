@@ -40,6 +40,7 @@ static refl_status edit_object(refl_overlay *o, const refl_patch_node *node, ref
 {
     for (const refl_entry *entry = node->first; entry; entry = entry->next) {
         if (!entry->node) {
+            o->rendered++;
             refl_tree_erase(map, entry->key);
             continue;
         }
@@ -96,6 +97,7 @@ static refl_status render(refl_overlay *o, const refl_patch_node *node, refl_val
     REFL_TRY(node->document ? refl_value_copy(document, node->document)
                             : refl_part_write(&o->source, &node->part, document));
     REFL_TRY(check_depth(document, room));
+    o->rendered += refl_tree_size(document);
     return edit(o, node, document, room);
 }
 

@@ -222,6 +222,50 @@ static void patches_past_the_limits_are_refused(void **state)
     refl_value_fini(&value);
 }
 
+static void tests_cannot_go_through_removed_values_without_end(void **state)
+{
+    (void)state;
+    enum {
+        VALUES_PER_TEST = 1 << 14
+    };
+    refl_value value = {0};
+    const refl_ref ref = refl_value_ref(&value);
+    refl_buffer text = {0};
+    repeat(&text, "['", 1);
+    repeat(&text, "thirty-two bytes count as one...", VALUES_PER_TEST);
+    repeat(&text, "']", 1);
+    assert_ok(refl_json_read(ref, text.data, text.size, NULL));
+    text.size = 0;
+    repeat(&text, "[{'op':'remove','path':'/0'}", 1);
+    repeat(&text, ",{'op':'test','path':'','value':[]}", REFL_MAX_COPIED_VALUES / VALUES_PER_TEST);
+    repeat(&text, "]", 1);
+    assert_fails(refl_patch(ref, text.data, text.size), REFL_ERROR_LIMIT, "copies more");
+    assert_ok(patch(ref, "[{'op':'remove','path':'/0'},{'op':'test','path':'','value':[]}]"));
+    refl_buffer_free(&text);
+    refl_value_fini(&value);
+}
+
+// clang-format off
+REFL_STRUCT(Packet,
+    REFL_PROPERTY(int, port);
+    int length;
+    REFL_PROPERTY(int[], words, REFL_COUNT(length));
+);
+// clang-format on
+
+static void a_flexible_array_never_grows(void **state)
+{
+    (void)state;
+    Packet *packet = calloc(1, sizeof *packet + 2 * sizeof(int));
+    const refl_ref ref = refl_ref_of(Packet, packet);
+    packet->length = 2;
+    assert_int_not_equal(patch(ref, "[{'op':'add','path':'/words/-','value':1}]"), REFL_OK);
+    assert_int_not_equal(patch(ref, "[{'op':'add','path':'/words','value':[1,2,3]}]"), REFL_OK);
+    assert_ok(patch(ref, "[{'op':'replace','path':'/port','value':80}]"));
+    assert_true(packet->port == 80 && packet->length == 2);
+    free(packet);
+}
+
 static void an_element_may_return_to_an_array_that_was_replaced(void **state)
 {
     (void)state;
@@ -322,6 +366,8 @@ int main(void)
         cmocka_unit_test(a_removed_key_gets_its_default),
         cmocka_unit_test(a_small_patch_does_not_visit_the_rest),
         cmocka_unit_test(an_element_may_return_to_an_array_that_was_replaced),
+        cmocka_unit_test(tests_cannot_go_through_removed_values_without_end),
+        cmocka_unit_test(a_flexible_array_never_grows),
         cmocka_unit_test(the_depth_limit_can_be_set),
         cmocka_unit_test(patches_past_the_limits_are_refused),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
