@@ -188,4 +188,7 @@ REFL_INLINE refl_status refl_check_ref(refl_ref ref)
     return REFL_ERROR_ARGUMENT;
 }
 
+/// Whether one tag keeps the two from being live together.
+bool refl_are_exclusive(const refl_property *a, const refl_property *b);
+
 #endif

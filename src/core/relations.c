@@ -45,8 +45,7 @@ static refl_status link_tag(const refl_type *type, refl_property *all, refl_prop
     return REFL_OK;
 }
 
-/// Whether one tag keeps the two from being live together.
-static bool exclusive(const refl_property *a, const refl_property *b)
+bool refl_are_exclusive(const refl_property *a, const refl_property *b)
 {
     if (!a->detail.member->tag || a->detail.member->tag != b->detail.member->tag)
         return false;
@@ -67,7 +66,7 @@ static refl_status link_count(const refl_type *type, refl_property *all, refl_pr
     for (refl_property *other = all + type->inherited_count; other < all + type->property_count;
          other++) {
         const refl_note *their_count = other->detail.member->count;
-        if (other == array || exclusive(other, array))
+        if (other == array || refl_are_exclusive(other, array))
             continue;
         if (intersect(span_of(other), bytes))
             other->flags |=
@@ -99,7 +98,7 @@ static void mark_overlaps(refl_property *own, size_t count)
         const span bytes = span_of(&own[i]);
         // Members nearly always follow each other, which keeps this linear.
         for (size_t j = 0; bytes.start < reached && j < i; j++) {
-            if (intersect(bytes, span_of(&own[j])) && !exclusive(&own[i], &own[j]) &&
+            if (intersect(bytes, span_of(&own[j])) && !refl_are_exclusive(&own[i], &own[j]) &&
                 share_a_bit(&own[i], &own[j])) {
                 own[i].flags |= REFL_FLAG_OVERLAPS;
                 own[j].flags |= REFL_FLAG_OVERLAPS;

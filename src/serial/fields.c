@@ -31,8 +31,7 @@ static bool covers(const refl_property *property, size_t offset, size_t size)
            offset < property->offset + property->size;
 }
 
-/// Whether the property is a count or a flag, which the member that it serves stands for.
-static bool is_implied(const refl_type *type, const refl_property *property)
+bool refl_is_implied(const refl_type *type, const refl_property *property)
 {
     const bool may_count = (property->flags & REFL_FLAG_READONLY) != 0;
     for (size_t i = 0; (may_count || property->size == 1) && i < type->property_count; i++) {
@@ -62,6 +61,22 @@ static refl_status check_union(const refl_property *property, const refl_field *
             return refl_fail(REFL_ERROR_DECLARATION,
                              "it shares its bytes with %s, and nothing says which to save; give "
                              "each a REFL_WHEN, or one REFL_TRANSIENT",
+                             other->name);
+    }
+    return REFL_OK;
+}
+
+/// A read would change the length of an array that it leaves alone.
+static refl_status check_count(const refl_type *type, const refl_property *property)
+{
+    const refl_member *member = property->detail.member;
+    for (size_t i = 0; member->shares_count && i < type->property_count; i++) {
+        const refl_property *other = &type->properties[i];
+        const refl_note *count = other->detail.member->count;
+        if ((other->flags & REFL_FLAG_TRANSIENT) && count &&
+            count->number == member->count->number && !refl_are_exclusive(property, other))
+            return refl_fail(REFL_ERROR_DECLARATION,
+                             "it shares its count with %s, which is transient; give each its own",
                              other->name);
     }
     return REFL_OK;
@@ -154,18 +169,7 @@ static refl_status list_keys(refl_pile *keys, const refl_fields *fields, const r
 
 static bool may_share(const refl_field *a, const refl_field *b)
 {
-    if (a == b)
-        return true;
-    const refl_property *tag = a && b ? a->property->detail.member->tag : NULL;
-    if (!tag || tag != b->property->detail.member->tag)
-        return false;
-    for (const refl_note *x = a->property->notes; (x = refl_note_find(x, REFL_NOTE_WHEN));
-         x = x->next)
-        for (const refl_note *y = b->property->notes; (y = refl_note_find(y, REFL_NOTE_WHEN));
-             y = y->next)
-            if (memcmp(x->data, y->data, sizeof(int64_t)) == 0)
-                return false;
-    return true;
+    return a == b || (a && b && refl_are_exclusive(a->property, b->property));
 }
 
 /// Chains a key to the earlier ones of its name, which only the members of a union may share.
@@ -219,8 +223,9 @@ REFL_COLD refl_status refl_fields_build(refl_form *form, refl_arena *arena)
     for (size_t i = 0; i < type->property_count; i++) {
         const refl_property *property = &type->properties[i];
         fields->finishes |= property->detail.member->tag != NULL;
-        if (!(property->flags & REFL_FLAG_TRANSIENT) && !is_implied(type, property) &&
-            add_field(fields, room, room + type->property_count, property) != REFL_OK)
+        if (!(property->flags & REFL_FLAG_TRANSIENT) && !refl_is_implied(type, property) &&
+            (check_count(type, property) != REFL_OK ||
+             add_field(fields, room, room + type->property_count, property) != REFL_OK))
             return refl_error_in_name(property->name);
     }
     for (size_t i = 0; i < fields->count && !form->generation; i++)

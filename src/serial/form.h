@@ -135,6 +135,9 @@ refl_status refl_form_of_property(refl_form *form, const refl_property *property
 /// Works out a struct's fields, and what they mean for `form`.
 refl_status refl_fields_build(refl_form *form, refl_arena *arena);
 
+/// Whether the property is a count or a flag, which the member that it serves stands for.
+bool refl_is_implied(const refl_type *type, const refl_property *property);
+
 /// The key of that name, or NULL.
 const refl_known_key *refl_find_key(const refl_fields *fields, refl_string name);
 

@@ -101,6 +101,9 @@ static refl_status keep_transient(refl_reader *r, const refl_property *property,
     char *to = owner + property->offset;
     if (!type)
         return refl_failure();
+    if (property->detail.member->present)
+        owner[property->detail.member->present->number] =
+            base[property->detail.member->present->number];
     if (property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR))
         return property->detail.member->getter && !property->detail.member->setter
                    ? REFL_OK
@@ -151,26 +154,57 @@ refl_status refl_run_load_hooks(refl_reader *r, const refl_type *type, void *to,
     return call_hooks(r, type, REFL_HOOK_LOAD, to, NULL, now);
 }
 
+/// Fills a union's live member that is transient, and all zero. A merge keeps it if it was live.
+static refl_status fill_transient_member(refl_reader *r, const refl_property *property, char *to,
+                                         const char *base)
+{
+    const refl_type *type = refl_property_type(property);
+    const bool stays = type && type->kind != REFL_KIND_OPAQUE && r->options.merge && base &&
+                       refl_tag_selects(property, base);
+    if (!stays)
+        return refl_init_property(property, to);
+    if (property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR))
+        return keep_transient(r, property, to, base);
+    return copy_part(r, type, to + property->offset, base + property->offset, REFL_EXTENT_INSTANCE);
+}
+
+/// Ends the members that a transient tag has made live, which makes way for another value of it.
+static refl_status empty_union(const refl_type *type, const refl_property *tag, char *to)
+{
+    for (size_t i = 0; i < type->property_count; i++) {
+        const refl_property *property = &type->properties[i];
+        const refl_property *own_tag = property->detail.member->tag;
+        if (!own_tag || own_tag->detail.member != tag->detail.member ||
+            !refl_tag_selects(property, to) || (property->flags & REFL_FLAG_COUNT) ||
+            (property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR)))
+            continue;
+        const refl_type *member = refl_property_type(property);
+        REFL_TRY(member ? refl_release_instance(member, to + property->offset) : refl_failure());
+        memset(to + property->offset, 0, member->size);
+    }
+    return REFL_OK;
+}
+
 refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base)
 {
     // A merge makes heap instances anew, so it must carry over what a file never holds.
     const bool carries = r->options.merge && base && !refl_is_in_target(r, to);
+    for (size_t i = 0; carries && i < type->property_count; i++) {
+        const refl_property *property = &type->properties[i];
+        if (!(property->flags & REFL_FLAG_TRANSIENT) || property->detail.member->tag ||
+            refl_is_implied(type, property))
+            continue;
+        if (property->flags & REFL_FLAG_TAG)
+            REFL_TRY(empty_union(type, property, to));
+        REFL_TRY(keep_transient(r, property, to, base));
+    }
     for (size_t i = 0; i < type->property_count; i++) {
         const refl_property *property = &type->properties[i];
         const refl_property *tag = property->detail.member->tag;
-        if (!(property->flags & REFL_FLAG_TRANSIENT))
-            continue;
-        if (tag && !(tag->flags & REFL_FLAG_TRANSIENT) && refl_tag_selects(property, to)) {
-            const refl_type *member = refl_property_type(property);
-            const bool stays = member && member->kind != REFL_KIND_OPAQUE && r->options.merge &&
-                               base && refl_tag_selects(property, base) &&
-                               !(property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR));
-            REFL_TRY(stays ? copy_part(r, member, to + property->offset, base + property->offset,
-                                       REFL_EXTENT_INSTANCE)
-                           : refl_init_property(property, to));
-        } else if (carries && !tag && !(property->flags & REFL_FLAG_TAG)) {
-            REFL_TRY(keep_transient(r, property, to, base));
-        }
+        if ((property->flags & (REFL_FLAG_TRANSIENT | REFL_FLAG_COUNT)) == REFL_FLAG_TRANSIENT &&
+            tag && (carries || !(tag->flags & REFL_FLAG_TRANSIENT)) &&
+            refl_tag_selects(property, to))
+            REFL_TRY(fill_transient_member(r, property, to, base));
     }
     return carries ? call_hooks(r, type, REFL_HOOK_COPY, to, base, false) : REFL_OK;
 }

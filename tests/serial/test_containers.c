@@ -100,6 +100,40 @@ static void shared_counts(void **state)
     assert_refuses(Parallel, "{'ids':[1,2,3,4]}", REFL_ERROR_RANGE, "weights: it has room for 3");
 }
 
+REFL_STRUCT(Cached,
+    int count;
+    REFL_PROPERTY(int *, ids, REFL_COUNT(count), REFL_OWNED);
+    REFL_PROPERTY(int *, cache, REFL_COUNT(count), REFL_OWNED, REFL_TRANSIENT);
+);
+REFL_STRUCT(Served,
+    REFL_PROPERTY(int, count, REFL_TRANSIENT);
+    REFL_PROPERTY(int *, ids, REFL_COUNT(count), REFL_OWNED);
+    REFL_PROPERTY(bool, has_top, REFL_TRANSIENT);
+    REFL_PROPERTY(int, top, REFL_PRESENT(has_top));
+    REFL_PROPERTY(int, cached, REFL_TRANSIENT);
+    REFL_PROPERTY(int *, cache, REFL_COUNT(cached), REFL_OWNED, REFL_TRANSIENT);
+    REFL_PROPERTY(bool, has_sum, REFL_TRANSIENT);
+    REFL_PROPERTY(int, sum, REFL_PRESENT(has_sum), REFL_TRANSIENT);
+);
+REFL_STRUCT(Server, REFL_PROPERTY(Served *, served, REFL_OWNED););
+
+static void counts_and_flags_go_with_what_they_serve(void **state)
+{
+    (void)state;
+    assert_refuses(Cached, "{'ids':[1]}", REFL_ERROR_DECLARATION,
+                   "ids: it shares its count with cache, which is transient");
+    Server server = {0};
+    const refl_ref ref = refl_ref_of(Server, &server);
+    assert_ok(read_json(ref, "{'served':{'ids':[1,2,3]}}"));
+    assert_ok(refl_append_value(ref, "served.cache", 8));
+    assert_ok(refl_set(ref, "served.sum", 6));
+    assert_ok(read_with(ref, "{'served':{'ids':[4],'top':4}}", (refl_read_options){.merge = true}));
+    assert_json(ref, "{'served':{'ids':[4],'top':4}}");
+    assert_true(server.served->cached == 1 && server.served->cache[0] == 8);
+    assert_true(server.served->has_sum && server.served->sum == 6);
+    refl_fini(ref);
+}
+
 REFL_VECTOR(Bytes, uint8_t);
 REFL_VECTOR(Shorts, uint16_t);
 REFL_STRUCT(Digest, REFL_PROPERTY(uint8_t[3], d););
@@ -138,6 +172,29 @@ static void borrowed_members(void **state)
     assert_reads(Borrower, "{'label':null}", "{'label':null,'values':[]}");
     assert_refuses(Borrower, "{'label':'text'}", REFL_ERROR_OWNERSHIP, "add REFL_OWNED");
     assert_refuses(Borrower, "{'values':[1]}", REFL_ERROR_OWNERSHIP, "add REFL_OWNED");
+}
+
+REFL_STRUCT(Page, REFL_PROPERTY(Bag, bag); REFL_PROPERTY(Ints, many); REFL_PROPERTY(Prices, none););
+
+static void indentation(void **state)
+{
+    (void)state;
+    Page page = {0};
+    const refl_ref ref = refl_ref_of(Page, &page);
+    refl_buffer out = {0};
+    assert_ok(refl_resize(ref, "many", 17));
+    assert_ok(refl_json_write(ref, &out, &(refl_write_options){.indent = 1}));
+    assert_string_equal(out.data,
+                        json("{\n 'bag': {\n  'items': [],\n"
+                             "  'grid': [\n   [0, 0],\n   [0, 0]\n  ]\n },\n 'many': [\n"
+                             "  0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,\n  0\n ],\n"
+                             " 'none': {}\n}"));
+    const size_t first = out.size;
+    assert_ok(refl_json_write(refl_ref_of(Bag, &page.bag), &out,
+                              &(refl_write_options){.indent = 4, .compact = true}));
+    assert_string_equal(out.data + first, json("{'items':[],'grid':[[0,0],[0,0]]}"));
+    refl_buffer_free(&out);
+    refl_fini(ref);
 }
 
 REFL_STRUCT(Line, REFL_TYPE(REFL_ALIGNED(64)); REFL_PROPERTY(int, n););
@@ -282,10 +339,16 @@ int main(void)
 {
     use_test_allocator();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(vectors_and_children), cmocka_unit_test(maps),
-        cmocka_unit_test(counted_arrays),       cmocka_unit_test(shared_counts),
-        cmocka_unit_test(byte_strings),         cmocka_unit_test(borrowed_members),
-        cmocka_unit_test(unusual_layouts),      cmocka_unit_test(the_users_own_containers),
+        cmocka_unit_test(vectors_and_children),
+        cmocka_unit_test(maps),
+        cmocka_unit_test(counted_arrays),
+        cmocka_unit_test(shared_counts),
+        cmocka_unit_test(byte_strings),
+        cmocka_unit_test(borrowed_members),
+        cmocka_unit_test(counts_and_flags_go_with_what_they_serve),
+        cmocka_unit_test(indentation),
+        cmocka_unit_test(unusual_layouts),
+        cmocka_unit_test(the_users_own_containers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

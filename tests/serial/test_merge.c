@@ -100,6 +100,41 @@ static void transient_members_stay(void **state)
     refl_delete(ref);
 }
 
+REFL_STRUCT(Job,
+    REFL_PROPERTY(int, id);
+    REFL_BITS(unsigned, tries, 3, REFL_TRANSIENT);
+    REFL_PROPERTY(Kind, kind, REFL_TRANSIENT, REFL_DEFAULT(WORD));
+    union {
+        REFL_PROPERTY(char *, word, REFL_WHEN(kind, WORD), REFL_TRANSIENT, REFL_OWNED,
+                      REFL_DEFAULT("idle"));
+        REFL_PROPERTY(Pen, pen, REFL_WHEN(kind, PEN), REFL_TRANSIENT);
+        REFL_BITS(unsigned, number, 5, REFL_WHEN(kind, NUMBER), REFL_TRANSIENT);
+    };
+);
+REFL_MAP(Jobs, int, Job);
+
+static void a_transient_union_stays(void **state)
+{
+    (void)state;
+    Jobs jobs = {0};
+    const refl_ref ref = refl_ref_of(Jobs, &jobs);
+    const char *all = "{'1':{},'2':{},'3':{}}";
+    assert_ok(read_json(ref, all));
+    assert_ok(refl_set(ref, "[1].word", "busy"));
+    assert_ok(refl_set(ref, "[2].kind", PEN));
+    assert_ok(refl_set(ref, "[2].pen.ink", "red"));
+    assert_ok(refl_set(ref, "[3].kind", NUMBER));
+    assert_ok(refl_set(ref, "[3].number", 9));
+    assert_ok(refl_set(ref, "[3].tries", 2));
+    const refl_ref before = refl_clone(ref);
+    assert_ok(read_with(ref, all, merge));
+    assert_true(refl_equal(ref, before));
+    assert_string_equal(refl_map_find(Jobs, &jobs, 2)->pen.ink, "red");
+    assert_int_equal(refl_map_find(Jobs, &jobs, 3)->number, 9);
+    refl_delete(before);
+    refl_fini(ref);
+}
+
 struct Connection;
 static void copy_socket(struct Connection *to, const struct Connection *from);
 REFL_STRUCT(Connection, REFL_TYPE(REFL_ON_COPY(copy_socket)); REFL_PROPERTY(int, port); int socket;);
@@ -142,6 +177,7 @@ int main(void)
         cmocka_unit_test(unions_merge_while_their_member_stays),
         cmocka_unit_test(a_child_keeps_its_type_unless_one_is_named),
         cmocka_unit_test(transient_members_stay),
+        cmocka_unit_test(a_transient_union_stays),
         cmocka_unit_test(a_copy_hook_carries_plain_members_on_the_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
