@@ -90,10 +90,10 @@ typedef struct refl_row {
     bool optional;  ///< it is an owned pointer's child, which setting it to NULL frees
     bool matches;   ///< it matches the search itself, and is not only on the way to what does
     struct {
-        refl_ref holder;             // the member or element itself
-        const refl_property *rules;  // the nearest on the way
-        const refl_property *shared; // of the vector that it is in, whose hints it takes
-        refl_value name;             // or key; nil for an index
+        refl_ref holder;               // the member or element itself
+        const refl_property *rules;    // the nearest on the way
+        const struct refl_row *vector; // that it is in, whose hints it takes
+        refl_value name;               // or key; nil for an index
         refl_value fallback;
         const char *search;
         uint32_t missing; // a bit for each word that neither it nor a row above it has

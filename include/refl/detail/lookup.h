@@ -119,7 +119,9 @@ REFL_END_DECLARATIONS
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REFL_DEFINE_SHAPE_(T) const uint32_t *refl_shape_ = refl_shape_for<T>::words
-#define REFL_TYPEOF_(T, allow_opaque) REFL_CACHED_TYPE_(#T, allow_opaque, REFL_DEFINE_SHAPE_(T))
+/// The lambda lets it stand outside a function, as in a member's initialiser.
+#define REFL_TYPEOF_(T, allow_opaque) \
+    ([] { return REFL_CACHED_TYPE_(#T, allow_opaque, REFL_DEFINE_SHAPE_(T)); }())
 #define REFL_POINTER_TO_(T, pointer) static_cast<std::add_const_t<T> *>(pointer)
 
 #endif

@@ -77,7 +77,7 @@ static refl_status start_part(pass *p, refl_row *row, const refl_property *prope
                                  .search = parent->detail.search,
                                  .temporary = parent->detail.temporary}};
     if (parent->widget == REFL_WIDGET_VECTOR)
-        row->detail.shared = parent->detail.rules;
+        row->detail.vector = parent;
     return REFL_OK;
 }
 

@@ -10,8 +10,8 @@
 static const char *hint(const refl_row *row, const char *key)
 {
     const char *text = row->detail.rules ? refl_meta(row->detail.rules, key) : NULL;
-    if (!text && row->detail.shared)
-        text = refl_meta(row->detail.shared, key);
+    if (!text && row->detail.vector)
+        text = hint(row->detail.vector, key);
     for (const refl_type *type = row->ref.type; type && !text; type = type->base)
         text = refl_meta(type, key);
     return text;

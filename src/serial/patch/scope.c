@@ -7,9 +7,17 @@
 #include "value/place.h"
 #include "value/storage.h"
 
-// Each of these adds a step to the pointer and moves `*part` there, or else clears `part->at`.
+/// A pointer that is omitted when NULL stays in the file while the write goes on through it.
+static bool stands_alone(const refl_field *field, bool is_last)
+{
+    const uint32_t flags = field->property->flags;
+    return field->direct && !(flags & REFL_FLAG_OVERLAPS) &&
+           (field->always || !(is_last || (flags & REFL_FLAG_OMIT_DEFAULT)));
+}
 
-static refl_status enter_member(refl_part *part, const refl_value *step, refl_buffer *pointer)
+/// This and the next two add a step to the pointer and move `*part` there, or clear `part->at`.
+static refl_status enter_member(refl_part *part, const refl_value *step, bool is_last,
+                                refl_buffer *pointer)
 {
     const refl_part owner = *part;
     const refl_type *type = owner.form->type;
@@ -23,8 +31,7 @@ static refl_status enter_member(refl_part *part, const refl_value *step, refl_bu
             continue;
         if (property->flags & REFL_FLAG_TAG) { // references from anywhere may lead into its union
             refl_pointer_cut(pointer, 0);
-        } else if (field->direct && field->always && !(property->flags & REFL_FLAG_OVERLAPS) &&
-                   !refl_hook_of(type, REFL_HOOK_CHANGED)) {
+        } else if (stands_alone(field, is_last) && !refl_hook_of(type, REFL_HOOK_CHANGED)) {
             *part = refl_part_field(&owner, field);
             return refl_pointer_add_key(pointer, field->key);
         }
@@ -76,7 +83,7 @@ static refl_status follow(refl_part part, refl_steps_left *steps, refl_buffer *p
         if (outline == REFL_OUTLINE_ARRAY)
             REFL_TRY(enter_element(&part, &step, pointer));
         else if (part.form->kind == REFL_FORM_STRUCT)
-            REFL_TRY(enter_member(&part, &step, pointer));
+            REFL_TRY(enter_member(&part, &step, refl_steps_done(steps), pointer));
         else
             REFL_TRY(enter_entry(&part, &step, pointer));
     }

@@ -17,7 +17,7 @@ REFL_FLAGS(Access,
     REFL_CONSTANT(ACCESS_RUN) = 4);
 
 REFL_STRUCT(Point,
-    REFL_TYPE(REFL_DOC("A place"));
+    REFL_TYPE(REFL_DOC("A place"), REFL_STEP(0.5));
     REFL_PROPERTY(float, x);
     REFL_PROPERTY(float, y, REFL_DEFAULT(7));
 );

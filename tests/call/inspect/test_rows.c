@@ -87,6 +87,7 @@ static void passes_hints_on(void **state)
     assert_true(power.range->maximum == 10 && power.step == 0.1);
     assert_string_equal(look(LAMP, "position").row.doc, "A place");
     assert_string_equal(look(LAMP, "position.x").row.unit, "m");
+    assert_true(look(LAMP, "position.x").row.step == 0.5);
     assert_int_equal(look(LAMP, "position.x").row.depth, 2);
     assert_ok(refl_resize(LAMP, "levels", 1));
     assert_int_equal(look(LAMP, "levels[0]").row.widget, REFL_WIDGET_SLIDER);

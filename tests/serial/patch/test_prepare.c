@@ -39,6 +39,7 @@ REFL_STRUCT(Game,
     REFL_PROPERTY(Units, units);
     REFL_PROPERTY(Scores, scores);
     REFL_PROPERTY(Unit *, leader);
+    REFL_PROPERTY(Unit *, guest, REFL_OWNED);
 );
 
 static Game game;
@@ -49,7 +50,7 @@ static void start(void *state)
 {
     (void)state;
     assert_ok(refl_init(GAME));
-    assert_ok(refl_set_text(GAME, "", "{units: [{}, {}], scores: {SIDE_LEFT: 1}}"));
+    assert_ok(refl_set_text(GAME, "", "{units: [{}, {}], guest: {}, scores: {SIDE_LEFT: 1}}"));
     game.leader = &game.units.items[1];
     assert_non_null(history = refl_history_new(GAME, NULL));
 }
@@ -76,6 +77,8 @@ static void looks_at_no_more_than_a_write_can_reach(void **state)
         {"scores[0]", "/scores/left"},
         {"scores[1]", "/scores"},
         {"leader.speed", ""},
+        {"guest", ""},
+        {"guest.speed", "/guest/m~1s"},
     };
     start(state);
     for (size_t i = 0; i < sizeof scopes / sizeof *scopes; i++) {

@@ -1,0 +1,27 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(REFL_GUI QUIET IMPORTED_TARGET imgui sdl2 gl)
+endif()
+if(NOT REFL_GUI_FOUND)
+    message(STATUS "Skipping examples/inspector: it needs Dear ImGui and SDL "
+        "(Debian and Ubuntu: libimgui-dev libsdl2-dev pkgconf)")
+    return()
+endif()
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+add_library(inspector_parts OBJECT editor.cpp scene.c window.cpp)
+target_include_directories(inspector_parts PUBLIC .)
+target_link_libraries(inspector_parts PUBLIC refl::refl PkgConfig::REFL_GUI m)
+find_file(REFL_GUI_FONT Inter-Medium.otf PATHS /usr/share/fonts/opentype/inter)
+if(REFL_GUI_FONT)
+    target_compile_definitions(inspector_parts PRIVATE INSPECTOR_FONT="${REFL_GUI_FONT}")
+endif()
+
+add_executable(example_inspector main.cpp)
+set_target_properties(example_inspector PROPERTIES OUTPUT_NAME inspector)
+target_link_libraries(example_inspector PRIVATE inspector_parts)
+
+if(REFL_BUILD_TESTS)
+    add_subdirectory("${PROJECT_SOURCE_DIR}/tests/examples/inspector" tests)
+endif()
