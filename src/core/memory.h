@@ -97,6 +97,16 @@ REFL_INLINE void refl_copy_bytes(void *to, const void *from, size_t size)
         __builtin_memcpy(to, from, size);
 }
 
+/// memset to zero without the call.
+REFL_INLINE void refl_zero_bytes(void *to, size_t size)
+{
+    static const char zeros[128] = {0};
+    if (size <= sizeof zeros)
+        refl_copy_bytes(to, zeros, size);
+    else
+        __builtin_memset(to, 0, size);
+}
+
 /// Rounds `size` up to a multiple of `align`, a power of two.
 REFL_INLINE size_t refl_align_up(size_t size, size_t align)
 {

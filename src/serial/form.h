@@ -54,9 +54,10 @@ typedef struct refl_quick_names refl_quick_names;
 
 struct refl_form {
     const refl_type *type;
-    uint8_t kind;     // a refl_form_kind
-    uint8_t leaf;     // a refl_leaf
-    uint8_t shortcut; // a refl_shortcut
+    uint8_t kind;      // a refl_form_kind
+    uint8_t leaf;      // a refl_leaf
+    uint8_t shortcut;  // a refl_shortcut
+    uint8_t bare_leaf; // of a scalar: the leaf that it would be without its rules
     bool as_number;
     bool starts_as_zero; // in a fixed array, which cannot omit it: 0 is accepted out of range
     bool movable;        // reading leaves nothing behind that knows the address

@@ -11,10 +11,7 @@
 /// How many bytes at the start of the text are whole, well-formed characters.
 size_t refl_utf8_prefix(const char *text, size_t length);
 
-REFL_INLINE bool refl_is_utf8(const char *text, size_t length)
-{
-    return refl_utf8_prefix(text, length) == length;
-}
+bool refl_is_utf8(const char *text, size_t length);
 
 /// Fails, naming the first byte that is not UTF-8.
 REFL_COLD refl_status refl_fail_utf8(refl_status code, const char *text, size_t length);

@@ -1,6 +1,6 @@
 /// The syntax of CBOR (RFC 8949).
-#include "serial/cbor/head.h"
-#include "serial/reader.h"
+#include "serial/cbor/syntax.h"
+#include "serial/quick/reading.h"
 #include "serial/utf8.h"
 
 #include <inttypes.h>
@@ -288,6 +288,9 @@ static const refl_syntax syntax = {
     .next = take_next,
     .skip = skip,
     .locate = locate,
+    .quick_struct = refl_cbor_quick_struct,
+    .quick_members = refl_cbor_quick_members,
+    .quick_elements = refl_cbor_quick_elements,
 };
 
 static refl_status finish(refl_reader *r)
@@ -296,13 +299,23 @@ static refl_status finish(refl_reader *r)
     return r->at == r->end ? REFL_OK : malformed("the input goes on after its value");
 }
 
-refl_status refl_cbor_read(refl_ref ref, const void *bytes, size_t size,
-                           const refl_read_options *options)
+refl_status refl_cbor_read_as(bool quick, refl_ref ref, const void *bytes, size_t size,
+                              const refl_read_options *options)
 {
     refl_reader r;
+    char room[REFL_PADDED_INPUT];
     REFL_TRY(refl_reader_open(&r, &syntax, bytes, size, options));
+    r.limit = r.start;
+    if (quick)
+        refl_allow_look_ahead(&r, room);
     if (size > 0)
         return refl_read_root(&r, ref, finish);
     malformed("the input is empty");
     return refl_error_at(r.options.name, 0, 0);
+}
+
+refl_status refl_cbor_read(refl_ref ref, const void *bytes, size_t size,
+                           const refl_read_options *options)
+{
+    return refl_cbor_read_as(true, ref, bytes, size, options);
 }

@@ -1,7 +1,6 @@
 /// Writes CBOR, with definite lengths and the shortest heads.
-#include "serial/cbor/head.h"
+#include "serial/cbor/syntax.h"
 #include "serial/utf8.h"
-#include "serial/writer.h"
 
 #include <string.h>
 
@@ -98,7 +97,7 @@ static refl_status close_nest(refl_writer *w, const refl_nest *nest)
     return REFL_OK;
 }
 
-static const refl_sink sink = {
+const refl_sink refl_cbor_sink = {
     .null = put_null,
     .boolean = put_boolean,
     .number = put_number,
@@ -107,11 +106,12 @@ static const refl_sink sink = {
     .open = open_nest,
     .item = next_item,
     .close = close_nest,
+    .quick = refl_cbor_quick_write,
     .bytes = put_bytes,
     .number_key = put_number,
 };
 
 refl_status refl_cbor_write(refl_ref ref, refl_buffer *out, const refl_write_options *options)
 {
-    return refl_write_buffer(&sink, ref, out, options);
+    return refl_write_buffer(&refl_cbor_sink, ref, out, options);
 }

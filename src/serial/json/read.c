@@ -1,5 +1,6 @@
 /// The syntax of JSON (RFC 8259), with comments and trailing commas unless the read is strict.
 #include "serial/json/syntax.h"
+#include "serial/quick/reading.h"
 
 #include <string.h>
 
@@ -139,6 +140,9 @@ static const refl_syntax syntax = {
     .next = take_next,
     .skip = skip,
     .locate = refl_json_locate,
+    .quick_struct = refl_json_quick_struct,
+    .quick_members = refl_json_quick_members,
+    .quick_elements = refl_json_quick_elements,
 };
 
 static refl_status finish(refl_reader *r)
@@ -148,12 +152,16 @@ static refl_status finish(refl_reader *r)
     return r->at == r->end ? REFL_OK : refl_json_fail_at(r, r->at, "the end of the input");
 }
 
-refl_status refl_json_read(refl_ref ref, const char *text, size_t size,
-                           const refl_read_options *options)
+refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t size,
+                              const refl_read_options *options)
 {
     refl_reader r;
+    char room[REFL_PADDED_INPUT];
     char first = 0;
     REFL_TRY(refl_reader_open(&r, &syntax, text, size, options));
+    r.limit = r.start;
+    if (quick)
+        refl_allow_look_ahead(&r, room);
     if (!r.options.strict && size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
         r.at += 3;
     if (peek(&r, &first) != REFL_OK || refl_json_check_start(&r) != REFL_OK) {
@@ -162,4 +170,10 @@ refl_status refl_json_read(refl_ref ref, const char *text, size_t size,
     }
     r.mark = r.at;
     return refl_read_root(&r, ref, finish);
+}
+
+refl_status refl_json_read(refl_ref ref, const char *text, size_t size,
+                           const refl_read_options *options)
+{
+    return refl_json_read_as(true, ref, text, size, options);
 }

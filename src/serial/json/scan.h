@@ -2,7 +2,7 @@
 #ifndef REFL_SERIAL_JSON_SCAN_H
 #define REFL_SERIAL_JSON_SCAN_H
 
-#include "serial/utf8.h"
+#include "serial/quick/short_text.h"
 #include "value/number_lanes.h"
 
 enum {
@@ -28,18 +28,18 @@ REFL_INLINE refl_json_block refl_json_classify(const char *at)
                              (uint32_t)_mm_movemask_epi8(bytes)};
 }
 
-/// A bit for each byte of a block that is neither a space nor a line feed.
+/// A bit for each byte of a block that is not white space.
 REFL_INLINE uint32_t refl_json_non_blanks(const char *at)
 {
+    // A tab and a carriage return differ in one bit.
     const __m128i bytes = refl_load128(at);
-    return 0xFFFF ^
-           (uint32_t)_mm_movemask_epi8(_mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' ')),
-                                                    _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n'))));
+    const __m128i rare = _mm_cmpeq_epi8(_mm_or_si128(bytes, _mm_set1_epi8(4)), _mm_set1_epi8('\r'));
+    const __m128i usual = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' ')),
+                                       _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')));
+    return 0xFFFF ^ (uint32_t)_mm_movemask_epi8(_mm_or_si128(usual, rare));
 }
 
 #else
-
-#define REFL_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint64_t)(byte))
 
 /// The top bit of each byte of `word` that is above `most`, which is below 128.
 REFL_INLINE uint64_t refl_bytes_above(uint64_t word, unsigned most)
@@ -65,9 +65,11 @@ REFL_INLINE uint32_t refl_json_non_blanks(const char *at)
     uint32_t bits = 0;
     for (unsigned i = 0; i < REFL_JSON_BLOCK; i += 8) {
         const uint64_t word = refl_load64_little(at + i);
-        bits |= refl_top_bits(refl_bytes_above(word ^ REFL_EACH_BYTE(' '), 0) &
-                              refl_bytes_above(word ^ REFL_EACH_BYTE('\n'), 0))
-                << i;
+        bits |=
+            refl_top_bits(refl_bytes_above(word ^ REFL_EACH_BYTE(' '), 0) &
+                          refl_bytes_above(word ^ REFL_EACH_BYTE('\n'), 0) &
+                          refl_bytes_above((word | REFL_EACH_BYTE(4)) ^ REFL_EACH_BYTE('\r'), 0))
+            << i;
     }
     return bits;
 }

@@ -1,11 +1,11 @@
 /// Reads JSON strings.
 #include "serial/json/syntax.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum {
     UNICODE_ESCAPE = sizeof "\\u0000" - 1,
-    LONGEST_CHARACTER = 4,
 };
 
 /// The code unit of the \u escape at `at`, or -1.
@@ -23,40 +23,105 @@ static int32_t code_unit(const char *at, const char *end)
     return unit;
 }
 
+static unsigned size_of_character(uint32_t code)
+{
+    return 1U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+}
+
 static char *put_character(char *out, uint32_t code)
 {
     static const unsigned char leads[] = {0, 0xC0, 0xE0, 0xF0};
-    unsigned more = (unsigned)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    unsigned more = size_of_character(code) - 1;
     *out++ = (char)(leads[more] | code >> 6 * more);
     while (more-- > 0)
         *out++ = (char)(0x80 | (code >> 6 * more & 0x3F));
     return out;
 }
 
-/// Gives the character of the escape at `*at`, and moves past it.
-static refl_status unescape(refl_reader *r, const char **at, uint32_t *code)
+static const char *take_unicode_escape(const char *at, const char *end, uint32_t *code)
 {
-    static const char meanings['t' + 1] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                           ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
-    const unsigned char letter = r->end - *at > 1 ? (unsigned char)(*at)[1] : 0;
-    if (letter < sizeof meanings && meanings[letter]) {
-        *code = (uint32_t)meanings[letter];
-        *at += 2;
-        return REFL_OK;
+    const int32_t unit = code_unit(at, end);
+    if (unit >> 11 != 0x1B) {
+        *code = (uint32_t)unit;
+        return unit < 0 ? NULL : at + UNICODE_ESCAPE;
     }
-    const int32_t unit = code_unit(*at, r->end);
-    const int32_t low = unit >> 10 == 0x36 ? code_unit(*at + UNICODE_ESCAPE, r->end) : -1;
-    const bool paired = low >= 0 && low >> 10 == 0x37;
-    if (unit >= 0 && (paired || unit >> 11 != 0x1B)) {
-        *code = (uint32_t)(paired ? 0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF) : unit);
-        *at += paired ? 2 * UNICODE_ESCAPE : UNICODE_ESCAPE;
-        return REFL_OK;
+    at += UNICODE_ESCAPE;
+    const int32_t low = unit >> 10 == 0x36 ? code_unit(at, end) : -1;
+    *code = (uint32_t)(0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF));
+    return low >> 10 == 0x37 ? at + UNICODE_ESCAPE : NULL;
+}
+
+/// The character that a backslash and one letter stand for, or 0.
+REFL_INLINE char short_escape(char letter)
+{
+    static const char meanings[UCHAR_MAX + 1] = {
+        ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    return meanings[(unsigned char)letter];
+}
+
+refl_json_string refl_json_measure(const char *at, const char *end)
+{
+    const refl_json_string malformed = {NULL, 0, false};
+    const char *start = at;
+    size_t saved = 0;
+    bool high = false;
+    bool has_nul = false;
+    while ((at = refl_json_find_stop(at, end, &high)) < end - 1 && *at == '\\') {
+        if (REFL_LIKELY(short_escape(at[1]))) {
+            at += 2;
+            saved++;
+            continue;
+        }
+        uint32_t code = 0;
+        const char *next = take_unicode_escape(at, end, &code);
+        if (!next)
+            return malformed;
+        saved += (size_t)(next - at) - size_of_character(code);
+        has_nul |= code == 0;
+        at = next;
     }
-    r->mark = *at;
-    return refl_fail(REFL_ERROR_SYNTAX, "%s",
-                     unit >= 0       ? "this escape is half of a surrogate pair, and no character"
-                     : letter == 'u' ? "\\u needs four hexadecimal digits"
-                                     : "this is no escape; write a backslash as \\\\");
+    const size_t size = (size_t)(at - start);
+    if (at == end || *at != '"' || (high && !refl_is_utf8(start, size)))
+        return malformed;
+    return (refl_json_string){at, size - saved, has_nul};
+}
+
+void refl_json_unescape(char *to, size_t length, const char *at, const char *stop)
+{
+    // Once as much is left to write as to read, no escape is left.
+    for (const char *end = to + length; stop - at > end - to;) {
+        for (; end - to >= REFL_JSON_BLOCK; at += REFL_JSON_BLOCK, to += REFL_JSON_BLOCK) {
+            const uint32_t stops = refl_json_classify(at).stops;
+            memcpy(to, at, REFL_JSON_BLOCK);
+            if (stops) {
+                at += refl_trailing_zeros32(stops);
+                to += refl_trailing_zeros32(stops);
+                break;
+            }
+        }
+        while (*at != '\\')
+            *to++ = *at++;
+        if (REFL_LIKELY(*to = short_escape(at[1]))) {
+            at += 2;
+            to++;
+            continue;
+        }
+        uint32_t code = 0;
+        at = take_unicode_escape(at, stop, &code);
+        to = put_character(to, code);
+    }
+    refl_copy_text(to, at, (size_t)(stop - at));
+}
+
+REFL_COLD static refl_status fail_escape(refl_reader *r, const char *at)
+{
+    r->mark = at;
+    return refl_fail(
+        REFL_ERROR_SYNTAX, "%s",
+        code_unit(at, r->end) >= 0 ? "this escape is half of a surrogate pair, and no character"
+        : r->end - at > 1 && at[1] == 'u' ? "\\u needs four hexadecimal digits"
+                                          : "this is no escape; write a backslash as \\\\");
 }
 
 REFL_COLD static refl_status fail_in_string(refl_reader *r, const char *start, const char *stop)
@@ -75,48 +140,35 @@ REFL_COLD static refl_status fail_in_string(refl_reader *r, const char *start, c
                      *stop == '\t' ? "tab" : "control character", (unsigned)*stop);
 }
 
-/// Finds the quote or backslash that ends a run of text.
-REFL_INLINE refl_status find_run(refl_reader *r, const char *start, const char **stop)
+/// Names the first thing that is wrong with a malformed string.
+REFL_COLD static refl_status fail_malformed(refl_reader *r, const char *at)
 {
-    bool high = false;
-    *stop = refl_json_find_stop(start, r->end, &high);
-    if (*stop == r->end || (unsigned char)**stop < ' ' ||
-        (high && !refl_is_utf8(start, (size_t)(*stop - start))))
-        return fail_in_string(r, start, *stop);
-    return REFL_OK;
-}
-
-static refl_status take_escaped(refl_reader *r, const char *start, const char *stop,
-                                refl_string *text)
-{
-    refl_buffer *out = &r->text;
-    for (out->size = 0;;) {
-        const size_t length = (size_t)(stop - start);
+    for (;;) {
+        bool high = false;
         uint32_t code = 0;
-        if (length + LONGEST_CHARACTER >= out->capacity - out->size)
-            REFL_TRY(refl_buffer_reserve(out, length + LONGEST_CHARACTER));
-        memcpy(out->data + out->size, start, length);
-        out->size += length;
-        if (*stop == '"')
-            break;
-        REFL_TRY(unescape(r, &stop, &code));
-        out->size = (size_t)(put_character(out->data + out->size, code) - out->data);
-        start = stop;
-        REFL_TRY(find_run(r, start, &stop));
+        const char *stop = refl_json_find_stop(at, r->end, &high);
+        if (stop == r->end || *stop != '\\' || !refl_is_utf8(at, (size_t)(stop - at)))
+            return fail_in_string(r, at, stop);
+        at = r->end - stop > 1 && short_escape(stop[1]) ? stop + 2
+                                                        : take_unicode_escape(stop, r->end, &code);
+        if (!at)
+            return fail_escape(r, stop);
     }
-    r->at = stop + 1;
-    *text = (refl_string){out->data, out->size};
-    return REFL_OK;
 }
 
 refl_status refl_json_take_string(refl_reader *r, refl_string *text)
 {
     const char *start = r->at + 1;
-    const char *stop = NULL;
-    REFL_TRY(find_run(r, start, &stop));
-    if (*stop != '"')
-        return take_escaped(r, start, stop, text);
-    r->at = stop + 1;
-    *text = (refl_string){start, (size_t)(stop - start)};
+    const refl_json_string string = refl_json_measure(start, r->end);
+    if (!string.stop)
+        return fail_malformed(r, start);
+    *text = (refl_string){start, string.length};
+    if (start + string.length < string.stop) {
+        r->text.size = 0;
+        REFL_TRY(refl_buffer_reserve(&r->text, string.length));
+        refl_json_unescape(r->text.data, string.length, start, string.stop);
+        text->text = r->text.data;
+    }
+    r->at = string.stop + 1;
     return REFL_OK;
 }

@@ -5,6 +5,26 @@
 #include "serial/json/scan.h"
 #include "serial/reader.h"
 
+/// refl_json_read, by the rules alone unless it is `quick`.
+refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t size,
+                              const refl_read_options *options);
+
+refl_status refl_json_quick_struct(refl_reader *r, const refl_form *form, void *to);
+refl_status refl_json_quick_members(refl_reader *r, refl_members *m);
+refl_status refl_json_quick_elements(refl_reader *r, refl_gathering *g);
+
+typedef struct refl_json_string {
+    const char *stop; // its closing quote; NULL if it is malformed
+    size_t length;    // of what it stands for
+    bool has_nul;
+} refl_json_string;
+
+/// Checks the string whose contents start at `at`.
+refl_json_string refl_json_measure(const char *at, const char *end);
+
+/// Writes the `length` bytes that a checked string stands for.
+void refl_json_unescape(char *to, size_t length, const char *at, const char *stop);
+
 /// Reads the string whose quote is at `at`, and moves past it.
 refl_status refl_json_take_string(refl_reader *r, refl_string *text);
 

@@ -1,6 +1,6 @@
 /// Writes JSON.
+#include "serial/json/layout.h"
 #include "serial/json/scan.h"
-#include "serial/writer.h"
 #include "value/number.h"
 
 #include <math.h>
@@ -8,7 +8,6 @@
 
 enum {
     LONGEST_ESCAPE = sizeof "\\u0000" - 1,
-    TERSE_ITEMS = 16, // the most numbers that share a line
 };
 
 REFL_INLINE refl_status put_word(refl_writer *w, const char *word)
@@ -66,24 +65,48 @@ static char *put_escape(char *out, char c)
     return (char *)memcpy(out - 1, escape, sizeof escape) + sizeof escape;
 }
 
+/// Copies a block, and gives the bits of its first `left` bytes.
+REFL_INLINE refl_json_block copy_block(char *out, const char *at, size_t left, size_t length)
+{
+    if (REFL_LIKELY(left >= REFL_JSON_BLOCK)) {
+        memcpy(out, at, REFL_JSON_BLOCK);
+        return refl_json_classify(at);
+    }
+    refl_copy_text(out, at, left);
+    if (length < REFL_JSON_BLOCK) {
+        memset(out + left, ' ', REFL_JSON_BLOCK);
+        return refl_json_classify(out);
+    }
+    const size_t done = REFL_JSON_BLOCK - left;
+    const refl_json_block last = refl_json_classify(at - done);
+    return (refl_json_block){last.stops >> done, last.high};
+}
+
 static refl_status put_text(refl_writer *w, refl_string text)
 {
-    const char *end = text.text + text.length;
-    bool high = false;
-    char *out = refl_room(w, text.length + 2);
+    enum {
+        SPARE = REFL_JSON_BLOCK + LONGEST_ESCAPE
+    };
+    uint32_t high = 0;
+    char *out = refl_room(w, text.length + SPARE);
     if (!out)
         return REFL_ERROR_MEMORY;
     *out++ = '"';
-    for (const char *at = text.text;;) {
-        const char *stop = refl_json_find_stop(at, end, &high);
-        out = (char *)memcpy(out, at, (size_t)(stop - at)) + (stop - at);
-        if (stop == end)
-            break;
+    for (size_t done = 0; done < text.length;) {
+        const size_t left = text.length - done;
+        const refl_json_block block = copy_block(out, text.text + done, left, text.length);
+        const size_t run = block.stops              ? refl_trailing_zeros32(block.stops)
+                           : left < REFL_JSON_BLOCK ? left
+                                                    : REFL_JSON_BLOCK;
+        high |= block.high;
+        out += run;
+        done += run;
+        if (!block.stops)
+            continue;
         refl_written_to(w, out);
-        if (!(out = refl_room(w, (size_t)(end - stop) + LONGEST_ESCAPE)))
+        if (!(out = refl_room(w, left + SPARE)))
             return REFL_ERROR_MEMORY;
-        out = put_escape(out, *stop);
-        at = stop + 1;
+        out = put_escape(out, text.text[done++]);
     }
     *out++ = '"';
     if (high && !refl_is_utf8(text.text, text.length))
@@ -91,52 +114,33 @@ static refl_status put_text(refl_writer *w, refl_string text)
     return refl_written_to(w, out);
 }
 
-/// Whether each item has a line of its own.
-static bool is_spread(const refl_writer *w, const refl_nest *nest)
-{
-    return w->options.indent > 0 && !(nest->is_terse && nest->most <= TERSE_ITEMS);
-}
-
-static refl_status put_line(refl_writer *w)
-{
-    const size_t spaces = w->level * w->options.indent;
-    char *out = refl_room(w, spaces + 1);
-    if (!out)
-        return REFL_ERROR_MEMORY;
-    *out++ = '\n';
-    return refl_written_to(w, (char *)memset(out, ' ', spaces) + spaces);
-}
-
 static refl_status open_nest(refl_writer *w, refl_nest *nest)
 {
-    w->level++;
-    return nest->is_map ? put_word(w, "{") : put_word(w, "[");
+    char *out = refl_room(w, 1);
+    return out ? refl_written_to(w, refl_json_put_open(w, out, nest)) : REFL_ERROR_MEMORY;
 }
 
 static refl_status next_item(refl_writer *w, refl_nest *nest, refl_string key)
 {
-    const bool indents = w->options.indent > 0;
-    if (nest->count > 0)
-        REFL_TRY(put_word(w, ","));
-    if (indents && is_spread(w, nest) && (!nest->is_terse || nest->count % TERSE_ITEMS == 0))
-        REFL_TRY(put_line(w));
-    else if (indents && nest->count > 0)
-        REFL_TRY(put_word(w, " "));
+    const size_t margin = refl_json_margin(w);
+    char *out = refl_room(w, margin + REFL_JSON_GAP_ROOM);
+    if (!out)
+        return REFL_ERROR_MEMORY;
+    refl_written_to(w, refl_json_put_gap(out, nest, margin));
     if (!nest->is_map)
         return REFL_OK;
     REFL_TRY(put_text(w, key));
-    return indents ? put_word(w, ": ") : put_word(w, ":");
+    return margin > 0 ? put_word(w, ": ") : put_word(w, ":");
 }
 
 static refl_status close_nest(refl_writer *w, const refl_nest *nest)
 {
-    w->level--;
-    if (nest->count > 0 && is_spread(w, nest))
-        REFL_TRY(put_line(w));
-    return nest->is_map ? put_word(w, "}") : put_word(w, "]");
+    const size_t margin = refl_json_margin(w);
+    char *out = refl_room(w, margin + REFL_JSON_GAP_ROOM);
+    return out ? refl_written_to(w, refl_json_put_close(w, out, nest, margin)) : REFL_ERROR_MEMORY;
 }
 
-static const refl_sink sink = {
+const refl_sink refl_json_sink = {
     .null = put_null,
     .boolean = put_boolean,
     .number = put_number,
@@ -145,9 +149,10 @@ static const refl_sink sink = {
     .open = open_nest,
     .item = next_item,
     .close = close_nest,
+    .quick = refl_json_quick_write,
 };
 
 refl_status refl_json_write(refl_ref ref, refl_buffer *out, const refl_write_options *options)
 {
-    return refl_write_buffer(&sink, ref, out, options);
+    return refl_write_buffer(&refl_json_sink, ref, out, options);
 }

@@ -30,12 +30,16 @@ refl_shortcut refl_shortcut_of(const refl_form *form)
         return (refl_shortcut)form->leaf;
     switch (form->kind) {
     case REFL_FORM_NUMBER:
-        return form->range && refl_leaf_of_scalar(form->type) ? REFL_QUICK_RANGED
-                                                              : REFL_QUICK_RULES;
+        return form->range && form->bare_leaf ? REFL_QUICK_RANGED : REFL_QUICK_RULES;
     case REFL_FORM_ENUM:
-        return form->range ? REFL_QUICK_RULES : REFL_QUICK_ENUM;
+        return form->range || form->bare_leaf == REFL_LEAF_BOOL ? REFL_QUICK_RULES
+                                                                : REFL_QUICK_ENUM;
     case REFL_FORM_CHARS:
         return REFL_QUICK_CHARS;
+    case REFL_FORM_CHILD:
+        return REFL_QUICK_CHILD;
+    case REFL_FORM_VALUE:
+        return REFL_QUICK_VALUE;
     case REFL_FORM_STRUCT:
         return form->fields && form->fields->steps && !form->fields->rest ? REFL_QUICK_STRUCT
                                                                           : REFL_QUICK_RULES;

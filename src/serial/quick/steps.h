@@ -11,6 +11,8 @@ typedef enum refl_shortcut {
     REFL_QUICK_RANGED = REFL_LEAF_STRING + 1,
     REFL_QUICK_ENUM,
     REFL_QUICK_CHARS,
+    REFL_QUICK_CHILD, // these two only when they are null
+    REFL_QUICK_VALUE,
     // From here on, a base would matter.
     REFL_QUICK_STRUCT,
     REFL_QUICK_ARRAY,
@@ -19,6 +21,10 @@ typedef enum refl_shortcut {
     REFL_QUICK_VERSION,
     REFL_QUICK_ENTANGLED, // the meaning of its key depends on other members
 } refl_shortcut;
+
+#define REFL_EACH_SCALAR_LEAF(X) \
+    X(BOOL)                      \
+    X(INT8) X(UINT8) X(INT16) X(UINT16) X(INT32) X(UINT32) X(INT64) X(UINT64) X(FLOAT) X(DOUBLE)
 
 /// When a writer leaves a member out.
 typedef enum refl_omission {
@@ -72,6 +78,37 @@ struct refl_quick_names {
 
 /// The leaf for a bool or a number, were it free of rules.
 refl_leaf refl_leaf_of_scalar(const refl_type *type);
+
+/// The bits of a scalar, widened as an integer's.
+REFL_INLINE uint64_t refl_load_integer(unsigned leaf, const char *at)
+{
+    if (leaf == REFL_LEAF_UINT32 || leaf == REFL_LEAF_FLOAT)
+        return refl_load32(at);
+    if (leaf == REFL_LEAF_INT32)
+        return (uint64_t)(int32_t)refl_load32(at);
+    if (leaf >= REFL_LEAF_INT64)
+        return refl_load64(at);
+    if (leaf >= REFL_LEAF_INT16)
+        return leaf == REFL_LEAF_INT16 ? (uint64_t)(int16_t)refl_load16(at) : refl_load16(at);
+    return leaf == REFL_LEAF_INT8 ? (uint64_t)(int8_t)*at : (uint8_t)*at;
+}
+
+REFL_INLINE void refl_store_integer(size_t size, char *to, uint64_t bits)
+{
+    if (size == 4)
+        refl_store32(to, (uint32_t)bits);
+    else if (size == 8)
+        refl_store64(to, bits);
+    else if (size == 2)
+        refl_store16(to, (uint16_t)bits);
+    else
+        *to = (char)bits;
+}
+
+REFL_INLINE bool refl_is_surely_in_range(const refl_form *form, const char *at)
+{
+    return refl_in_range(form->range, form->type->detail.tag, at);
+}
 
 refl_shortcut refl_shortcut_of(const refl_form *form);
 
