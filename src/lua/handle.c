@@ -1,0 +1,287 @@
+#include "lua/shift.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    MAX_WRAPPINGS = 8
+};
+
+handle *refl_lua_check_handle(lua_State *L, const binding *b, int index)
+{
+    handle *h = to_handle(L, b, index);
+    if (!h)
+        luaL_typeerror(L, index, "reflected value");
+    return h;
+}
+
+void refl_lua_push_root(lua_State *L, int index)
+{
+    lua_pushvalue(L, index);
+    for (const handle *h = lua_touserdata(L, -1); h != h->root; h = lua_touserdata(L, -1)) {
+        lua_getiuservalue(L, -1, VALUE_PARENT);
+        lua_replace(L, -2);
+    }
+}
+
+/* ---- Finding what a handle stands for ---- */
+
+refl_status refl_lua_root_of(lua_State *L, int index, refl_ref *root)
+{
+    const handle *h = lua_touserdata(L, index);
+    const anchor *a = h->root->anchor;
+    *root = (refl_ref){0};
+    if (h->binding->closed || !a)
+        return refl_fail(REFL_ERROR_STATE, "the value has been collected");
+    catch_up(L, index, h);
+    if (h->is_removed)
+        return refl_fail(REFL_ERROR_STATE, "the element has been removed");
+    *root = anchored(a);
+    return root->ptr ? REFL_OK : refl_lua_fail_gone(a);
+}
+
+/// Goes on through pointers and values. What a reference leads to has rules of its own.
+static void open_up(refl_value *value, bool *is_reference)
+{
+    for (unsigned i = 0; i < MAX_WRAPPINGS && value->kind >= REFL_VALUE_LIST; i++) {
+        const refl_type *type = value->ref.type;
+        if (type->kind != REFL_KIND_POINTER && type->kind != REFL_KIND_VALUE)
+            return;
+        const bool owns = type->kind == REFL_KIND_VALUE ? ((refl_value *)value->ref.ptr)->owned
+                                                        : (type->flags & REFL_FLAG_OWNED) != 0;
+        const bool inherited = owns && value->read_only;
+        *value = refl_value_view(value->ref);
+        value->read_only |= inherited;
+        *is_reference |= !owns;
+    }
+}
+
+refl_status refl_lua_look(refl_ref root, refl_key path, bool is_computed, refl_value *value,
+                          bool *is_reference)
+{
+    *value = (refl_value){0};
+    *is_reference = false;
+    if (is_computed) {
+        TRY(refl_get(root, path, value));
+        *is_reference = !value->owned;
+        value->read_only |= value->owned; // a write to the copy would be lost
+    } else {
+        TRY(refl_bind(root, path, value));
+        open_up(value, is_reference);
+    }
+    if (value->kind == REFL_VALUE_INSTANCE)
+        value->ref = refl_real(value->ref);
+    return REFL_OK;
+}
+
+refl_status refl_lua_resolve(lua_State *L, int index, refl_value *value)
+{
+    const handle *h = lua_touserdata(L, index);
+    const char *address = fixed_address(h);
+    if (address) {
+        *value = refl_value_of(refl_ref_from(h->layout->type, address));
+        value->read_only = h->is_readonly;
+        return REFL_OK;
+    }
+    refl_ref root;
+    refl_value room[h->count + 1];
+    bool is_reference = false;
+    *value = (refl_value){0};
+    TRY(refl_lua_root_of(L, index, &root));
+    pin held;
+    pin_begin(h->binding, &held, PIN_ANCHOR, h->root->anchor, root);
+    const refl_status status =
+        refl_lua_look(root, refl_lua_route(h, NULL, room), h->is_computed, value, &is_reference);
+    pin_end(h->binding, &held);
+    TRY(status);
+    value->read_only |= h->is_readonly;
+    if (value->kind >= REFL_VALUE_LIST)
+        return REFL_OK;
+    const char *holds = refl_value_kind_name(value->kind);
+    refl_value_fini(value);
+    return refl_fail(REFL_ERROR_STATE, "it holds %s now", holds);
+}
+
+refl_key refl_lua_route(const handle *h, const refl_value *last, refl_value *room)
+{
+    memcpy(room, h->steps, h->count * sizeof *room);
+    if (last)
+        room[h->count] = *last;
+    return refl_steps(room, (size_t)h->count + (last != NULL));
+}
+
+bool refl_lua_refresh(lua_State *L, int index)
+{
+    handle *h = lua_touserdata(L, index);
+    while (!fixed_address(h)) {
+        refl_value value;
+        if (refl_lua_resolve(L, index, &value) != REFL_OK)
+            return false;
+        const refl_type *type = h == h->root ? anchored(h->anchor).type : value.ref.type;
+        refl_value_fini(&value);
+        if (h != h->root)
+            h->root_type = NULL;
+        if (type == h->layout->type)
+            break;
+        h->layout = refl_lua_layout(L, h->binding, type);
+        if (h == h->root) { // a reload has moved it
+            h->root_type = type;
+            lua_pushnil(L);
+            lua_setiuservalue(L, index, VALUE_PARTS);
+        }
+    }
+    return true;
+}
+
+/* ---- Messages ---- */
+
+static bool is_name(refl_string text)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    for (size_t i = 0; i < text.length; i++)
+        if (!memchr(letters, text.text[i], sizeof letters - 1))
+            return false;
+    return text.length > 0;
+}
+
+static void append_step(char *path, size_t size, const refl_value *step)
+{
+    const size_t used = strlen(path);
+    if (step->kind == REFL_VALUE_STRING)
+        (void)snprintf(path + used, size - used, is_name(step->string) ? ".%.*s" : "[\"%.*s\"]",
+                       (int)(step->string.length < size ? step->string.length : size),
+                       step->string.text);
+    else if (step->kind == REFL_VALUE_UINT)
+        (void)snprintf(path + used, size - used, "[%" PRIu64 "]", step->natural);
+    else if (step->kind == REFL_VALUE_INT)
+        (void)snprintf(path + used, size - used, "[%" PRId64 "]", step->integer);
+}
+
+void refl_lua_push_path(lua_State *L, const handle *h, const refl_value *last)
+{
+    char path[256] = "";
+    for (size_t i = 0; i < h->count; i++)
+        append_step(path, sizeof path, &h->steps[i]);
+    if (last)
+        append_step(path, sizeof path, last);
+    const refl_type *root = h->root->layout->type;
+    luaL_Buffer out;
+    luaL_buffinit(L, &out);
+    luaL_addstring(&out, root->name);
+    refl_lua_add_path(&out, root, path);
+    luaL_pushresult(&out);
+}
+
+int refl_lua_raise_at(lua_State *L, const handle *h, const refl_value *last)
+{
+    const refl_error *error = refl_last_error();
+    if (error->code == REFL_ERROR_MEMORY || strcmp(error->message, error->cause) != 0)
+        return refl_lua_raise(L, h->root->layout->type);
+    const char *cause = lua_pushstring(L, error->cause);
+    refl_lua_push_path(L, h, last);
+    return luaL_error(L, "%s: %s", lua_tostring(L, -1), cause);
+}
+
+/* ---- Making handles ---- */
+
+handle *refl_lua_new_root(lua_State *L, binding *b, const refl_type *type)
+{
+    layout *its_layout = refl_lua_layout(L, b, type);
+    handle *h = lua_newuserdatauv(L, sizeof *h, 2);
+    *h = (handle){.binding = b, .layout = its_layout, .root = h, .root_type = type};
+    push_table(L, b, ROOT_METATABLE);
+    lua_setmetatable(L, -2);
+    return h;
+}
+
+void refl_lua_attach(lua_State *L, handle *root, anchor *a)
+{
+    if (!a) {
+        refl_lua_raise(L, NULL);
+        return;
+    }
+    root->anchor = a;
+    root->is_readonly = a->value.read_only;
+    root->is_direct = !root->is_readonly;
+}
+
+static void copy_steps(handle *h, const handle *from, const refl_value *steps, size_t count)
+{
+    memcpy(h->steps, from->steps, from->count * sizeof *steps);
+    char *text = (char *)(h->steps + h->count);
+    for (size_t i = 0; i < count; i++) {
+        refl_value *step = &h->steps[from->count + i];
+        *step = steps[i];
+        if (step->kind == REFL_VALUE_STRING) {
+            step->string.text = memcpy(text, step->string.text, step->string.length);
+            step->unterminated = true;
+            text += step->string.length;
+        }
+    }
+}
+
+handle *refl_lua_new_part(lua_State *L, int parent, const refl_value *steps, size_t count,
+                          const refl_type *type)
+{
+    const handle *from = lua_touserdata(L, parent);
+    size_t size = sizeof(handle) + (from->count + count) * sizeof *steps;
+    bool shifts = from->count > 0 && from->shift;
+    for (size_t i = 0; i < count; i++) {
+        size += steps[i].kind == REFL_VALUE_STRING ? steps[i].string.length : 0;
+        shifts |= steps[i].kind == REFL_VALUE_INT;
+    }
+    if (from->count + count > REFL_MAX_PATH_STEPS)
+        luaL_error(L, "the path is longer than %d steps", REFL_MAX_PATH_STEPS);
+    layout *its_layout = refl_lua_layout(L, from->binding, type);
+    if (shifts)
+        refl_lua_start_shifts(L, parent);
+    handle *h = lua_newuserdatauv(L, size, shifts ? 2 : 1);
+    catch_up(L, parent, from);
+    *h = (handle){.binding = from->binding,
+                  .layout = its_layout,
+                  .root = from->root,
+                  .count = (uint16_t)(from->count + count),
+                  .reach = from->reach == REACH_INSIDE ? REACH_INSIDE : REACH_BEYOND,
+                  .is_readonly = from->is_readonly,
+                  .is_computed = from->is_computed,
+                  .is_removed = from->is_removed};
+    copy_steps(h, from, steps, count);
+    lua_pushvalue(L, parent);
+    lua_setiuservalue(L, -2, VALUE_PARENT);
+    if (shifts)
+        refl_lua_track(L, h);
+    push_table(L, from->binding, HANDLE_METATABLE);
+    lua_setmetatable(L, -2);
+    return h;
+}
+
+static void push_new_member(lua_State *L, int parent, const refl_property *property)
+{
+    const handle *from = lua_touserdata(L, parent);
+    const handle was = *from; // a finalizer may find that it has another type by now
+    const refl_value name = refl_value_of(property->name);
+    handle *h = refl_lua_new_part(L, parent, &name, 1, refl_property_type(property));
+    h->root_type = was.root_type;
+    h->offset = was.offset + property->offset;
+    h->is_direct = was.is_direct && (refl_direct_access(property) & REFL_DIRECT_WRITE);
+    h->is_readonly = h->is_readonly || (property->flags & REFL_FLAG_READONLY);
+}
+
+void refl_lua_push_member(lua_State *L, int parent, const member *m)
+{
+    const handle *from = lua_touserdata(L, parent);
+    if (from != from->root) {
+        push_new_member(L, parent, m->property);
+        return;
+    }
+    if (lua_getiuservalue(L, parent, VALUE_PARTS) == LUA_TNIL) {
+        lua_newtable(L);
+        lua_pushvalue(L, -1);
+        lua_setiuservalue(L, parent, VALUE_PARTS);
+    }
+    if (lua_rawgeti(L, -1, m->slot) != LUA_TNIL)
+        return;
+    push_new_member(L, parent, m->property);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -4, m->slot);
+}
