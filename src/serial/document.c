@@ -141,7 +141,7 @@ static refl_status make_plain(refl_reader *r, const refl_value **value)
 
 static refl_status take_token(refl_reader *r, refl_token *token)
 {
-    const refl_value *value = refl_next_in_document(r);
+    const refl_value *value = (const void *)r->at;
     if (value->kind == REFL_VALUE_TYPE || value->kind >= REFL_VALUE_INSTANCE)
         REFL_TRY(make_plain(r, &value));
     if (value->kind >= REFL_VALUE_LIST) {

@@ -33,11 +33,8 @@ static refl_status diff_at_key(refl_differ *d, refl_string key, const refl_value
 static refl_status diff_at_index(refl_differ *d, size_t index, const refl_value *before,
                                  const refl_value *after)
 {
-    const size_t size = d->path.size;
-    REFL_TRY(refl_pointer_add_index(&d->path, index));
-    REFL_TRY(refl_diff_values(d, before, after));
-    refl_pointer_cut(&d->path, size);
-    return REFL_OK;
+    const refl_number_label digits = refl_label_number(refl_number_of_uint(index));
+    return diff_at_key(d, refl_string_of(digits.text), before, after);
 }
 
 static refl_status diff_maps(refl_differ *d, const refl_value *before, const refl_value *after)
