@@ -38,11 +38,11 @@ if(NOT REFL_UTHASH_DIR)
         "apt install uthash-dev), or set REFL_UTHASH_DIR to the folder that holds uthash.h.")
 endif()
 
-if(NOT WIN32)
+if(UNIX)
     set(THREADS_PREFER_PTHREAD_FLAG ON)
     find_package(Threads)
+    set(refl_system_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
 endif()
-set(refl_system_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
 
 set(refl_patterns core value call serial object resource module)
 if(CMAKE_SYSTEM_NAME STREQUAL "Generic") # there is no operating system, and so no file

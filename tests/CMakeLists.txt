@@ -1,4 +1,9 @@
 # Tests are found by their file names, so adding one needs no change here: see docs/building.md.
+if(CMAKE_SYSTEM_NAME STREQUAL "Generic") # cmocka needs an operating system
+    add_subdirectory(platforms)
+    return()
+endif()
+
 option(REFL_TEST_CXX "Build the tests that need a C++ compiler" ON)
 if(REFL_TEST_CXX)
     enable_language(CXX)
@@ -49,11 +54,17 @@ function(refl_add_test name)
     endif()
 endfunction()
 
+# A test whose name ends in _posix or _windows is for that system alone.
+set(other_system windows)
+if(WIN32)
+    set(other_system posix)
+endif()
+
 # Adds each test_<name>.c under a folder, with the sources in the folder test_<name>/ beside it.
 function(add_tests_in folder)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
         ${folder}/test_*.c)
-    list(FILTER files EXCLUDE REGEX "/test_[^/]*/")
+    list(FILTER files EXCLUDE REGEX "/test_[^/]*/|_${other_system}[.]c$")
     foreach(file IN LISTS files)
         string(REGEX REPLACE "[.]c$" "" stem "${file}")
         string(REGEX REPLACE "/(test_)?" "." name "${stem}")

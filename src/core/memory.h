@@ -17,6 +17,10 @@ extern bool refl_uses_malloc;
 #ifdef _WIN32
 void *refl_system_aligned(size_t size, size_t align);
 void refl_system_free(void *block);
+#elif defined(_NEWLIB_VERSION) // its aligned_alloc needs a function that only systems provide
+#include <malloc.h>
+#define refl_system_aligned(size, align) memalign(align, size)
+#define refl_system_free free
 #else
 #define refl_system_aligned(size, align) aligned_alloc(align, refl_align_up(size, align))
 #define refl_system_free free

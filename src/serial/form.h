@@ -226,4 +226,12 @@ REFL_COLD refl_status refl_fail_unsaved(const refl_type *type);
 
 REFL_COLD refl_status refl_fail_too_deep(size_t limit);
 
+/// A plain char is signed on some platforms and not on others, and a file may come from either.
+/// Stores `number` as the other kind would, if the tag is that of char and the number fits.
+REFL_INLINE bool refl_store_foreign_char(unsigned tag, void *to, refl_number number)
+{
+    const unsigned other = refl_tag_is_signed(REFL_TAG_CHAR) ? REFL_TAG_UCHAR : REFL_TAG_SCHAR;
+    return tag == REFL_TAG_CHAR && refl_number_try_store(other, to, number);
+}
+
 #endif

@@ -74,7 +74,9 @@ refl_status refl_map_key_parse(const refl_form *key, refl_string text, refl_scal
     } else if (!is_integer) {
         return refl_fail(REFL_ERROR_TYPE, "the key \"%.*s\" is not an integer", REFL_QUOTE(text));
     }
-    return refl_number_store(key->type->detail.tag, scalar, number);
+    const unsigned tag = key->type->detail.tag;
+    return refl_store_foreign_char(tag, scalar, number) ? REFL_OK
+                                                        : refl_number_store(tag, scalar, number);
 }
 
 /* ---- From an address to a pointer ---- */

@@ -81,7 +81,7 @@ static bool store_decimal(const refl_decimal *decimal, unsigned tag, void *to)
     if (tag != REFL_TAG_FLOAT)
         return (refl_tag_is_real(tag) ? any_number(decimal, &number)
                                       : whole_number(decimal, &number)) &&
-               refl_number_try_store(tag, to, number);
+               (refl_number_try_store(tag, to, number) || refl_store_foreign_char(tag, to, number));
     if (!refl_decimal_to_float(decimal, &single))
         return false;
     memcpy(to, &single, sizeof single);
@@ -97,7 +97,9 @@ REFL_COLD static refl_status fail_to_fit(const refl_decimal *decimal, unsigned t
 refl_status refl_token_number(const refl_token *token, unsigned tag, void *to)
 {
     if (token->kind == REFL_TOKEN_NUMBER)
-        return refl_number_store(tag, to, token->number);
+        return refl_store_foreign_char(tag, to, token->number)
+                   ? REFL_OK
+                   : refl_number_store(tag, to, token->number);
     if (token->kind != REFL_TOKEN_DECIMAL)
         return refl_fail_found("a number", token);
     return store_decimal(&token->decimal, tag, to) ? REFL_OK : fail_to_fit(&token->decimal, tag);

@@ -5,8 +5,13 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <process.h>
+#else
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 REFL_FLAGS(Traits, REFL_CONSTANT(BRAVE) = 1, REFL_CONSTANT(WISE, REFL_DOC("Reads")) = 2);
 REFL_STRUCT(Vec2, REFL_PROPERTY(float, x, REFL_DEFAULT(1)); REFL_PROPERTY(float, y););
@@ -77,7 +82,6 @@ static void assert_types_are_whole(void)
 
 static int attempt(refl_status (*first_use)(void), size_t nth, bool and_later)
 {
-    setenv("CMOCKA_TEST_ABORT", "1", 1);
     fail_allocation(nth, and_later);
     const refl_status status = first_use();
     const bool starved = allocations_recover();
@@ -87,17 +91,47 @@ static int attempt(refl_status (*first_use)(void), size_t nth, bool and_later)
     return starved ? EXIT_STARVED : EXIT_HAD_ENOUGH;
 }
 
-static bool starves_in_a_child(refl_status (*first_use)(void), size_t nth, bool and_later)
+#ifdef _WIN32
+static refl_status (*const first_uses[])(void) = {find, name_the_type, list, refl_check_types, use};
+
+/// There is no fork, so the program runs again, with one argument that says what to attempt.
+static int outcome_in_a_child(refl_status (*first_use)(void), size_t nth, bool and_later)
+{
+    size_t which = 0;
+    while (first_uses[which] != first_use)
+        which++;
+    char order[32];
+    (void)snprintf(order, sizeof order, "%zu%d%zu", which, and_later, nth);
+    return (int)_spawnl(_P_WAIT, _pgmptr, "child", order, NULL);
+}
+
+static void obey_the_parent(void)
+{
+    const char *order = __argv[1];
+    if (order)
+        exit(attempt(first_uses[order[0] - '0'], strtoul(order + 2, NULL, 10), order[1] == '1'));
+}
+#else
+static int outcome_in_a_child(refl_status (*first_use)(void), size_t nth, bool and_later)
 {
     int outcome = 0;
     fflush(NULL);
     const pid_t child = fork();
-    if (child == 0)
+    if (child == 0) {
+        setenv("CMOCKA_TEST_ABORT", "1", 1);
         _exit(attempt(first_use, nth, and_later));
+    }
     assert_int_equal(waitpid(child, &outcome, 0), child);
-    if (!WIFEXITED(outcome) || WEXITSTATUS(outcome) < EXIT_STARVED)
+    return WIFEXITED(outcome) ? WEXITSTATUS(outcome) : -1;
+}
+#endif
+
+static bool starves_in_a_child(refl_status (*first_use)(void), size_t nth, bool and_later)
+{
+    const int outcome = outcome_in_a_child(first_use, nth, and_later);
+    if (outcome != EXIT_STARVED && outcome != EXIT_HAD_ENOUGH)
         fail_msg("allocation %zu failed%s", nth, and_later ? ", and all later ones" : "");
-    return WEXITSTATUS(outcome) == EXIT_STARVED;
+    return outcome == EXIT_STARVED;
 }
 
 static void starve(refl_status (*first_use)(void))
@@ -166,6 +200,9 @@ static void the_allocator_is_fixed_once_it_is_used(void **state)
 int main(void)
 {
     use_test_allocator();
+#ifdef _WIN32
+    obey_the_parent();
+#endif
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finding_a_type), cmocka_unit_test(naming_a_type),
         cmocka_unit_test(listing_types),  cmocka_unit_test(checking_types),

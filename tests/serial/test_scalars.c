@@ -46,6 +46,16 @@ static void integers(void **state)
     assert_true(far.g == INT64_C(9007199254740993));
 }
 
+static void a_char_is_read_with_either_sign(void **state)
+{
+    (void)state;
+    const char *native = (char)-1 < 0 ? "-23" : "233";
+    assert_reads(char, "-23", native);
+    assert_reads(char, "233", native);
+    assert_refuses(char, "256", REFL_ERROR_RANGE, "256 does not fit char");
+    assert_refuses(char, "-129", REFL_ERROR_RANGE, "-129 does not fit char");
+}
+
 static void bools(void **state)
 {
     (void)state;
@@ -324,6 +334,7 @@ int main(void)
     use_test_allocator();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers),
+        cmocka_unit_test(a_char_is_read_with_either_sign),
         cmocka_unit_test(bools),
         cmocka_unit_test(reals),
         cmocka_unit_test(random_bits),

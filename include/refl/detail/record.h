@@ -102,7 +102,7 @@ void refl_register(refl_node *node, const refl_file *file, const char *text, con
 /// library that serves plain ones. The call is what makes the linker add the rest.
 void refl_link_composites(void);
 
-extern refl_image refl_this_image;
+REFL_ONE_PER_IMAGE extern refl_image refl_this_image;
 // NOLINTNEXTLINE(misc-definitions-in-headers): the linker keeps one.
 REFL_ONE_PER_IMAGE refl_image refl_this_image = {NULL, NULL, NULL, NULL, false, false};
 REFL_UNUSED static const refl_file refl_this_file = {&refl_this_image};

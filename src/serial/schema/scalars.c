@@ -66,6 +66,10 @@ static void put_integer_bounds(refl_schema *s, refl_slot slot, refl_number low, 
 static void put_integer(refl_schema *s, refl_slot slot)
 {
     const unsigned tag = slot.form->type->detail.tag;
+    if (tag == REFL_TAG_CHAR && !has_bits(slot)) { // see refl_store_foreign_char
+        put_integer_bounds(s, slot, refl_number_of_int(INT8_MIN), refl_number_of_uint(UINT8_MAX));
+        return;
+    }
     const bool is_signed = refl_tag_is_signed(tag);
     const uint64_t most =
         has_bits(slot) ? UINT64_MAX >> (64 - slot.property->detail.member->bit_width) >> is_signed
@@ -299,10 +303,11 @@ void refl_schema_number_keys(refl_schema *s, const refl_form *key)
         return;
     }
     refl_schema_put(s, "'pattern':'^(0|");
-    put_pattern_up_to(s, refl_schema_most(tag));
-    if (refl_tag_is_signed(tag)) {
+    const bool is_char = tag == REFL_TAG_CHAR;
+    put_pattern_up_to(s, refl_schema_most(is_char ? REFL_TAG_UCHAR : tag));
+    if (is_char || refl_tag_is_signed(tag)) {
         refl_schema_put(s, "|-");
-        put_pattern_up_to(s, refl_schema_most(tag) + 1);
+        put_pattern_up_to(s, refl_schema_most(is_char ? REFL_TAG_SCHAR : tag) + 1);
     }
     refl_schema_put(s, ")$',");
 }
