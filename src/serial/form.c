@@ -56,9 +56,9 @@ static bool holds(const refl_type *type, bool (*matches)(const refl_type *, cons
         return holds(refl_recipe_of(type)->element, matches);
     for (size_t i = 0; i < type->property_count; i++) {
         const refl_property *property = &type->properties[i];
+        const bool in_memory = !(property->flags & REFL_FLAG_ACCESSOR);
         const refl_type *member = refl_property_type(property);
-        if (!member || matches(member, property) ||
-            (!(property->flags & REFL_FLAG_ACCESSOR) && holds(member, matches)))
+        if (!member || matches(member, property) || (in_memory && holds(member, matches)))
             return true;
     }
     return false;

@@ -68,7 +68,7 @@ bool refl_hex_float_read(refl_string text, long double *value)
     long double sum = 1;
     long double weight = 1;
     const char *digit = NULL;
-    for (at += 4; at < end && (digit = memchr(hex_digits, *at, 16)); at++)
+    for (at += 4; at < end && (digit = *at ? strchr(hex_digits, *at) : NULL); at++)
         sum += (long double)(digit - hex_digits) * (weight /= 16);
     int32_t exponent = 0;
     if (end - at < 2 || *at != 'p' ||

@@ -214,12 +214,12 @@ refl_status refl_fill_struct(refl_reader *r, const refl_type *type, char *to, co
                              bool loaded)
 {
     const size_t waiting = refl_waiting(r);
-    for (size_t i = 0; i < 2 * type->property_count; i++) {
-        const refl_property *property = &type->properties[i % type->property_count];
+    const size_t count = type->property_count;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const refl_property *property = &type->properties[i < count ? i : i - count];
         const refl_member *member = property->detail.member;
         if ((property->flags & (REFL_FLAG_TRANSIENT | REFL_FLAG_COUNT)) ||
-            (member->tag != NULL) != (i >= type->property_count) ||
-            !refl_property_is_live(property, to))
+            (member->tag != NULL) != (i >= count) || !refl_property_is_live(property, to))
             continue;
         if (member->present && base)
             to[member->present->number] = base[member->present->number];

@@ -299,7 +299,10 @@ refl_status refl_writer_open(refl_writer *w, refl_ref root, const refl_write_opt
     w->options.max_depth = w->options.max_depth ? w->options.max_depth : REFL_DEFAULT_MAX_DEPTH;
     const refl_type *type = refl_real_type(root.type, root.ptr);
     w->root = (refl_spot){refl_form_of(type), root.ptr};
-    return w->root.form ? REFL_OK : refl_error_of(type->name);
+    if (w->root.form)
+        return REFL_OK;
+    refl_error_of(type->name);
+    return refl_failure();
 }
 
 void refl_writer_close(refl_writer *w)

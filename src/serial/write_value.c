@@ -154,8 +154,8 @@ static refl_status write_instance(refl_writer *w, const refl_value *value)
         REFL_TRY(box_for(w, value, type, &name));
     if (name)
         REFL_TRY(refl_open_box(w, &box, name));
-    REFL_TRY(is_object ? refl_write_object(w, (refl_ref){type, value->ref.ptr})
-                       : write_bare(w, form, value->ref.ptr));
+    REFL_TRY(form ? write_bare(w, form, value->ref.ptr)
+                  : refl_write_object(w, (refl_ref){type, value->ref.ptr}));
     return name ? refl_close_nest(w, &box) : REFL_OK;
 }
 

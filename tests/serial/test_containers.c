@@ -72,6 +72,14 @@ static void counted_arrays(void **state)
     assert_refuses(Counted, "{'slots':[{},{},{}]}", REFL_ERROR_RANGE, "slots: it has room for 2");
     assert_refuses(Counted, "{'count':9}", REFL_ERROR_NOT_FOUND, "files do not hold this property");
 
+    Counted counted = {0};
+    const refl_ref ref = refl_ref_of(Counted, &counted);
+    assert_ok(read_json(refl_at(ref, "items"), "[{'name':'a'},{}]"));
+    assert_ok(read_json(refl_at(ref, "slots"), "[{'name':'b'}]"));
+    assert_ok(read_json(refl_at(ref, "items"), "[{'name':'c'}]"));
+    assert_json(ref, "{'items':[{'name':'c','weight':1}],'slots':[{'name':'b','weight':1}]}");
+    refl_fini(ref);
+
     refl_buffer text = {0};
     repeat(&text, "{'items':[{}", 1);
     repeat(&text, ",{}", 255);
@@ -98,6 +106,16 @@ static void shared_counts(void **state)
     assert_refuses(Parallel, "{'weights':[],'ids':[1]}", REFL_ERROR_RANGE,
                    "weights: it has 0 elements");
     assert_refuses(Parallel, "{'ids':[1,2,3,4]}", REFL_ERROR_RANGE, "weights: it has room for 3");
+
+    const refl_read_options merge = {.merge = true};
+    const refl_ref ref = refl_new(refl_typeof(Parallel));
+    assert_ok(read_json(ref, "{'ids':[4],'items':[{'name':'a'}],'weights':[2]}"));
+    assert_ok(read_with(ref, "{'ids':[5]}", merge));
+    assert_fails(read_with(ref, "{'ids':[5,6]}", merge), REFL_ERROR_RANGE,
+                 "items: it has 1 element");
+    assert_fails(read_json(refl_at(ref, "ids"), "[5,6]"), REFL_ERROR_STATE, "shares its count");
+    assert_json(ref, "{'ids':[5],'items':[{'name':'a','weight':1}],'weights':[2.0]}");
+    refl_delete(ref);
 }
 
 REFL_STRUCT(Cached,

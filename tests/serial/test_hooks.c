@@ -114,7 +114,8 @@ static refl_status decode_color(uint32_t *color, const refl_value *form)
 /// An unreflected type, which is saved as a reflected one.
 static refl_status encode_div(const div_t *parts, refl_value *form)
 {
-    return refl_value_set(form, refl_ref_of(Size, &((Size){parts->quot, parts->rem})));
+    const Size size = {parts->quot, parts->rem};
+    return refl_value_set(form, refl_ref_of(Size, &size));
 }
 
 static refl_status decode_div(div_t *parts, const refl_value *form)

@@ -92,10 +92,11 @@ static void transient_members_stay(void **state)
     assert_ok(read_json(ref, "{'spare':{},'named':{'a':{}},'pens':[{}],'slot':{'kind':'PEN'}}"));
     for (size_t i = 0; i < 2 * sizeof caches / sizeof *caches; i++) {
         const char *cache = NULL;
-        assert_ok(refl_set(ref, caches[i / 2], caches[i / 2]));
+        const char *path = caches[i / 2];
+        assert_ok(refl_set(ref, path, path));
         assert_ok(read_with(ref, changes[i % 2], merge));
-        assert_ok(refl_get(ref, caches[i / 2], &cache));
-        assert_string_equal(cache, caches[i / 2]);
+        assert_ok(refl_get(ref, path, &cache));
+        assert_string_equal(cache, path);
     }
     refl_delete(ref);
 }

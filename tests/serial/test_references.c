@@ -56,6 +56,8 @@ static void references_that_lead_nowhere(void **state)
     assert_fails(read_json(refl_ref_of(Drawing, &(Drawing){0}), "{'shapes':[{},\n{'pen':'/x'}]\n}"),
                  REFL_ERROR_NOT_FOUND, "2:8: shapes[1].pen: ");
 
+    assert_refuses(Drawing, "{'chosen':'/kinds/ROWS'}", REFL_ERROR_NOT_FOUND, "chosen: ");
+
     Drawing d = {.chosen = &(Pen){0}};
     assert_unwritable(refl_ref_of(Drawing, &d), REFL_ERROR_OWNERSHIP,
                       "Drawing.chosen: the reference leads outside");

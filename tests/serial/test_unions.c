@@ -123,6 +123,41 @@ static void children_keep_their_derived_type(void **state)
     assert_refuses(Shapes, "[3]", REFL_ERROR_TYPE, "expected an object");
 }
 
+struct Square;
+static void mark_square(struct Square *square);
+static refl_status encode_square(const struct Square *square, refl_value *form);
+static refl_status decode_square(struct Square *square, const refl_value *form);
+REFL_STRUCT(Square,
+    REFL_BASE(Shape, shape);
+    REFL_TYPE(REFL_ON_INIT(mark_square), REFL_CODEC(encode_square, decode_square));
+    REFL_PROPERTY(int, side);
+);
+
+static void mark_square(Square *square)
+{
+    square->shape.real = refl_typeof(Square);
+}
+
+static refl_status encode_square(const Square *square, refl_value *form)
+{
+    return refl_value_set(form, square->side);
+}
+
+static refl_status decode_square(Square *square, const refl_value *form)
+{
+    return refl_value_get(form, &square->side);
+}
+
+static void a_derived_child_with_a_codec_is_boxed(void **state)
+{
+    (void)state;
+    assert_reads(Shapes, "[{'$value':3,'$type':'Square'}]", "[{'$type':'Square','$value':3}]");
+    assert_refuses(Shapes, "[{'$type':'Square'}]", REFL_ERROR_NOT_FOUND, "$value is missing");
+    assert_refuses(Shapes, "[{'$type':'Square','side':3}]", REFL_ERROR_SYNTAX, "no other key");
+    assert_refuses(Shapes, "[{'$type':'Square','$value':3,'x':1}]", REFL_ERROR_SYNTAX, "no other");
+    assert_refuses(Shapes, "[{'$type':'Square','$value':'3'}]", REFL_ERROR_TYPE, "[0]: ");
+}
+
 static void the_root_keeps_the_type_that_it_has(void **state)
 {
     (void)state;
@@ -130,6 +165,7 @@ static void the_root_keeps_the_type_that_it_has(void **state)
     const refl_ref shape = refl_ref_from(refl_typeof(Shape), circle.ptr);
     assert_ok(read_json(shape, "{'$type':'circle','radius':4}"));
     assert_json(shape, "{'radius':4.0}");
+    assert_refuses(Shape, "{'$type':[]}", REFL_ERROR_TYPE, "$type: expected the name of a type");
     assert_refuses(Shape, "{'$type':'circle'}", REFL_ERROR_TYPE,
                    "this is a circle, but the target is a Shape");
     refl_delete(circle);
@@ -184,6 +220,7 @@ int main(void)
         cmocka_unit_test(the_root_keeps_the_type_that_it_has),
         cmocka_unit_test(a_file_cannot_make_an_instance_claim_more_room),
         cmocka_unit_test(types_as_values),
+        cmocka_unit_test(a_derived_child_with_a_codec_is_boxed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,7 @@ static void boxes_keep_types(void **state)
 {
     (void)state;
     static const char *const texts[] = {
-        "{'$type':'Pen','$value':" BLACK "}", "{'$type':'Kind','$value':'ROW'}",
+        "{'$type':'Pen','$value':{'ink':'red','width':1}}", "{'$type':'Kind','$value':'ROW'}",
         "{'$type':'Pens','$value':[]}", "{'$type':'$type','$value':'circle'}",
         "{'$type':'$map','$value':{'$type':'Pen','$value':1}}"};
     static const refl_value_kind kinds[] = {REFL_VALUE_INSTANCE, REFL_VALUE_INSTANCE,

@@ -105,11 +105,11 @@ REFL_END_DECLARATIONS
     static const uint32_t refl_shape_[] = {REFL_SHAPE_WORDS_(refl_level_)}
 #define REFL_TYPEOF_(T, allow_opaque) REFL_CACHED_TYPE_(#T, allow_opaque, REFL_DEFINE_SHAPE_(T))
 
+// Inside a struct, Clang would want a compound literal in `pointer` to be constant.
 #define REFL_POINTER_TO_(T, pointer)                                         \
-    ((void)sizeof(struct {                                                   \
+    (__extension__({                                                         \
          _Static_assert(REFL_SAME_TYPE(__typeof__(*(pointer)), T),           \
                         "refl_ref_of: the pointer does not point to a " #T); \
-         char unused;                                                        \
      }),                                                                     \
      (const void *)(pointer))
 
