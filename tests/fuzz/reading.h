@@ -5,6 +5,25 @@
 #include "../serial/kinds.h"
 #include "fuzz.h"
 
+// clang-format off
+REFL_VECTOR(Spots, Spot);
+REFL_VECTOR(Counts, int64_t);
+
+/// Members with no rules, which are the ones that the formats have short cuts for.
+REFL_STRUCT(Plain,
+    REFL_PROPERTY(bool, b);
+    REFL_PROPERTY(int8_t, i);
+    REFL_PROPERTY(uint32_t, u);
+    REFL_PROPERTY(double, a_rather_long_key_for_a_double);
+    REFL_PROPERTY(char *, s, REFL_OWNED);
+    REFL_PROPERTY(Spot, at);
+    REFL_PROPERTY(uint16_t[3], few);
+    REFL_PROPERTY(Counts, counts);
+    REFL_PROPERTY(Spots, spots);
+);
+REFL_VECTOR(Plains, Plain);
+// clang-format on
+
 #define REQUIRE(condition) require(condition, #condition)
 
 static inline void require(bool holds, const char *text)
@@ -79,6 +98,40 @@ static inline void check_read(refl_format format, const refl_type *type, const u
     refl_delete(ref);
 }
 
+/// Whether a document has a double that could stand for another integer or float than its text.
+static inline bool may_be_rounded(const refl_value *document)
+{
+    if (document->kind == REFL_VALUE_FLOAT) {
+        uint64_t bits = 0;
+        memcpy(&bits, &document->real, sizeof bits);
+        const bool is_between_floats = (bits & 0x1FFFFFFF) == 0x10000000;
+        return is_between_floats || document->real >= 0x1p53 || document->real <= -0x1p53;
+    }
+    if (document->kind != REFL_VALUE_LIST && document->kind != REFL_VALUE_MAP)
+        return false;
+    for (refl_cursor at = refl_iterate(document->ref, ""); refl_next(&at);)
+        if (may_be_rounded(at.element.ptr))
+            return true;
+    return false;
+}
+
+/// Reading through a document takes none of a format's short cuts, and must give the same.
+static inline void check_short_cuts(refl_format format, const uint8_t *data, size_t size)
+{
+    const refl_ref direct = refl_new(refl_typeof(Plains)), indirect = refl_new(direct.type);
+    refl_value document = {0};
+    if (read_as(format, direct, data, size, NULL) == REFL_OK) {
+        REQUIRE(read_as(format, refl_value_ref(&document), data, size, NULL) == REFL_OK);
+        REQUIRE(may_be_rounded(&document) ||
+                (refl_document_read(indirect, &document, NULL) == REFL_OK &&
+                 refl_equal(direct, indirect)));
+        require_round_trips(direct);
+    }
+    refl_value_fini(&document);
+    refl_delete(direct);
+    refl_delete(indirect);
+}
+
 static inline void check_reads(refl_format format, const uint8_t *data, size_t size)
 {
     const refl_read_options options = {
@@ -87,6 +140,7 @@ static inline void check_reads(refl_format format, const uint8_t *data, size_t s
     check_read(format, refl_typeof(Level), data, size, options);
     check_read(format, refl_typeof(Hunt), data, size, options);
     check_read(format, refl_typeof(Kinds), data, size, options);
+    check_short_cuts(format, data, size);
 }
 
 #endif
