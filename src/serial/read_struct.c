@@ -393,7 +393,7 @@ static refl_status read_onwards(refl_reader *r, const refl_form *form, void *to,
                       .marks = room,
                       .expected = progress->passed,
                       .roles = progress->roles,
-                      .waiting = progress->passed > 0 ? 0 : refl_waiting(r)};
+                      .waiting = progress->waiting};
     if (fields->count > MARKS_ON_STACK) {
         if (!(m.marks = refl_allocate_inline(fields->count, 1)))
             return REFL_ERROR_MEMORY;
@@ -427,7 +427,8 @@ refl_status refl_read_current(refl_reader *r, const refl_form *form, void *to, c
     REFL_TRY(refl_take(r, &token));
     if (token.kind != REFL_TOKEN_MAP)
         return refl_fail_found("an object", &token);
-    return read_onwards(r, form, to, base, kept, &(refl_progress){.items = token.items});
+    return read_onwards(r, form, to, base, kept,
+                        &(refl_progress){.items = token.items, .waiting = refl_waiting(r)});
 }
 
 refl_status refl_read_struct_keeping(refl_reader *r, const refl_form *form, void *to,

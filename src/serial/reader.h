@@ -177,6 +177,7 @@ typedef struct refl_progress {
     size_t passed;    // the first so many fields have been read,
     uint64_t missing; // but for those with a bit here
     unsigned roles;
+    size_t waiting; // as in refl_members; it matters only if the struct finishes
 } refl_progress;
 
 refl_status refl_resume_struct(refl_reader *r, const refl_form *form, void *to,

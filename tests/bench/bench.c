@@ -19,6 +19,7 @@ static const double row_budget_ns = 3e8;
 
 static BenchRow *rows;
 static double started, stopped;
+static bool skipped;
 
 void bench_add_row(BenchRow *row)
 {
@@ -62,11 +63,17 @@ void bench_stop(void)
         stopped = now_ns();
 }
 
+void bench_skip(void)
+{
+    skipped = true;
+}
+
 // The sides take turns, so that a noisy moment on the machine costs each of them alike.
 static bool measure(const BenchRow *row)
 {
     double deadline = now_ns() + row_budget_ns;
-    for (int round = 0; round < MIN_ROUNDS || now_ns() < deadline; round++) {
+    skipped = false;
+    for (int round = 0; !skipped && (round < MIN_ROUNDS || now_ns() < deadline); round++) {
         for (BenchSide *side = row->sides; side; side = side->next) {
             bench_start();
             bool right = side->run_batch();
@@ -144,10 +151,12 @@ int main(int argc, char **argv)
         const BenchSide *ours = find_side(row, "refl");
         if (!ours || !strstr(row->name, filter))
             continue;
-        if (measure(row))
-            print_row(row, ours);
-        else
+        if (!measure(row))
             all_right = false;
+        else if (skipped)
+            printf("%-44s skipped: its data is missing\n", row->name);
+        else
+            print_row(row, ours);
     }
     return all_right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -36,6 +36,9 @@ BENCH_EXTERN void bench_add_side(BenchRow *row, BenchSide *side);
 BENCH_EXTERN void bench_start(void);
 BENCH_EXTERN void bench_stop(void);
 
+/// Says that the row lacks its data, and cannot be measured.
+BENCH_EXTERN void bench_skip(void);
+
 /// Defines a row. `id` is how its sides name it; a misspelt one fails to link.
 #define BENCH_ROW(id, name, operations, peer, target)                        \
     BenchRow bench_row_##id = {name, operations, #peer, target, NULL, NULL}; \

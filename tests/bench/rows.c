@@ -1,6 +1,6 @@
 // The speed targets. A row is printed once it has a refl side.
 #include "bench.h"
-#include "workload.h"
+#include "samples.h"
 
 // Find each name of a NameOrder, and check the property or type that comes back.
 BENCH_ROW(find_repeating, "find a property, repeating order", BATCH, EnTT, 2);
@@ -41,3 +41,16 @@ BENCH_ROW(json_read, "JSON read, 10,000 Actors", 1, simdjson, 1.5);
 BENCH_ROW(json_write, "JSON write, 10,000 Actors", 1, RapidJSON, 6);
 BENCH_ROW(cbor_read, "CBOR read, 10,000 Actors", 1, protobuf_c, 3);
 BENCH_ROW(cbor_write, "CBOR write, 10,000 Actors", 1, protobuf_c, 1.5);
+
+// The same for other spellings of the scene, and for the documents of samples.h.
+BENCH_ROW(read_indented, "JSON read, indented", 1, simdjson, 1);
+BENCH_ROW(write_indented, "JSON write, indented", 1, RapidJSON, 1);
+BENCH_ROW(read_shuffled, "JSON read, shuffled keys", 1, simdjson, 1);
+BENCH_ROW(read_sorted, "JSON read, sorted keys", 1, simdjson, 1);
+BENCH_ROW(read_skipped, "JSON read, skipped keys", 1, simdjson, 1);
+BENCH_ROW(read_message, "JSON read, one 100-byte message", MESSAGE_COUNT, simdjson, 1);
+BENCH_ROW(write_message, "JSON write, one 100-byte message", MESSAGE_COUNT, RapidJSON, 1);
+#define SAMPLE_ROWS(id, name, Type)                           \
+    BENCH_ROW(read_##id, "JSON read, " name, 1, simdjson, 1); \
+    BENCH_ROW(write_##id, "JSON write, " name, 1, RapidJSON, 1);
+SAMPLES(SAMPLE_ROWS)

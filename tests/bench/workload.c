@@ -17,10 +17,16 @@ static void *allocated(void *block)
     return block;
 }
 
-// A 64-bit linear congruential generator, of which only the high bits are good.
-static uint32_t random_bits(void)
+static uint64_t state = 1;
+
+void random_restart(void)
 {
-    static uint64_t state = 1;
+    state = 1;
+}
+
+// A 64-bit linear congruential generator, of which only the high bits are good.
+uint32_t random_bits(void)
+{
     state = state * 6364136223846793005u + 1442695040888963407u;
     return (uint32_t)(state >> 32);
 }

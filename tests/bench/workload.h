@@ -101,6 +101,10 @@ typedef struct Workload {
 BENCH_EXTERN Workload workload;
 BENCH_EXTERN void workload_init(void);
 
+/// The seeded numbers that all data is made from.
+BENCH_EXTERN uint32_t random_bits(void);
+BENCH_EXTERN void random_restart(void);
+
 /// A deep copy of workload.scene, for scene_free.
 BENCH_EXTERN Scene scene_clone(void);
 BENCH_EXTERN void scene_free(Scene *scene);

@@ -278,7 +278,7 @@ REFL_NOINLINE static const char *read_anew(refl_reader *r, const refl_form *form
 typedef struct position {
     const char *start, *at;
     const refl_quick_step *step;
-    size_t index, count;
+    size_t index, count, waiting;
     uint64_t missing;
 } position;
 
@@ -290,6 +290,7 @@ REFL_NOINLINE static const char *read_rest(refl_reader *r, const refl_form *form
         .items = {.count = p->count, .index = p->index, .is_map = true, .start = p->start},
         .passed = (size_t)(p->step - steps->fields),
         .missing = p->missing,
+        .waiting = p->waiting,
         .roles = steps->first == steps->fields ? 0 : 1U << REFL_ROLE_VERSION};
     r->mark = p->start;
     r->at = p->at;
@@ -318,6 +319,7 @@ static const char *read_struct(refl_reader *r, const refl_form *form, const char
                       (index > 0 && !(at = take_version(r, fields, at, count)))))
         return read_anew(r, form, start, to);
     r->depth++;
+    const size_t waiting = REFL_UNLIKELY(fields->finishes) ? refl_waiting(r) : 0;
     uint64_t missing = 0;
     const refl_quick_step *step = steps->fields;
     for (const refl_quick_step *end = steps->end; step < end; step++) {
@@ -340,7 +342,7 @@ static const char *read_struct(refl_reader *r, const refl_form *form, const char
     const char *stop = close_items(r, at, true, index, count);
     if (REFL_UNLIKELY(!stop || step < steps->end || fields->finishes ||
                       (missing & steps->need_filling)))
-        return read_rest(r, form, to, &(position){start, at, step, index, count, missing});
+        return read_rest(r, form, to, &(position){start, at, step, index, count, waiting, missing});
     r->depth--;
     r->mark = start;
     return stop;

@@ -32,10 +32,12 @@ if(Qt6_FOUND)
 endif()
 
 find_package(simdjson CONFIG QUIET)
-add_peer(simdjson "${simdjson_FOUND}" SOURCES simdjson.cpp LIBRARIES simdjson::simdjson)
+add_peer(simdjson "${simdjson_FOUND}" SOURCES simdjson.cpp simdjson_samples.cpp
+    LIBRARIES simdjson::simdjson refl::refl)
 
 pkg_check_modules(rapidjson QUIET IMPORTED_TARGET RapidJSON)
-add_peer(rapidjson "${rapidjson_FOUND}" SOURCES rapidjson.cpp LIBRARIES PkgConfig::rapidjson)
+add_peer(rapidjson "${rapidjson_FOUND}" SOURCES rapidjson.cpp rapidjson_samples.cpp
+    LIBRARIES PkgConfig::rapidjson refl::refl)
 
 pkg_check_modules(protobuf_c QUIET IMPORTED_TARGET libprotobuf-c)
 find_program(REFL_PROTOC_C protoc-c)

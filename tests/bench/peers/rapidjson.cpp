@@ -2,6 +2,7 @@
 #include "../workload.h"
 
 #include <rapidjson/document.h>
+#include <rapidjson/prettywriter.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -10,21 +11,19 @@
 namespace
 {
 
-using Writer = rapidjson::Writer<rapidjson::StringBuffer>;
-
 #define WRITE_MEMBER(type, name)       \
     out.Key(#name, sizeof(#name) - 1); \
     write(out, value.name);
 
 // clang-format off
-void write(Writer &out, bool value) { out.Bool(value); }
-void write(Writer &out, int32_t value) { out.Int(value); }
-void write(Writer &out, uint64_t value) { out.Uint64(value); }
-void write(Writer &out, double value) { out.Double(value); }
-void write(Writer &out, const char *value) { out.String(value); }
+template <typename Writer> void write(Writer &out, bool value) { out.Bool(value); }
+template <typename Writer> void write(Writer &out, int32_t value) { out.Int(value); }
+template <typename Writer> void write(Writer &out, uint64_t value) { out.Uint64(value); }
+template <typename Writer> void write(Writer &out, double value) { out.Double(value); }
+template <typename Writer> void write(Writer &out, const char *value) { out.String(value); }
 // clang-format on
 
-void write(Writer &out, const Vec3 &value)
+template <typename Writer> void write(Writer &out, const Vec3 &value)
 {
     out.StartObject();
     WRITE_MEMBER(float, x)
@@ -33,7 +32,7 @@ void write(Writer &out, const Vec3 &value)
     out.EndObject();
 }
 
-void write(Writer &out, const Scene &scene)
+template <typename Writer> void write(Writer &out, const Scene &scene)
 {
     out.StartObject();
     out.Key("actors");
@@ -80,17 +79,29 @@ bool holds_scene(const char *json)
     return right;
 }
 
-} // namespace
-
-BENCH(json_write, RapidJSON)
+template <typename Writer> bool write_scene(Writer &writer)
 {
     static rapidjson::StringBuffer buffer;
     buffer.Clear();
-    Writer writer(buffer);
+    writer.Reset(buffer);
     write(writer, workload.scene);
     bench_stop();
 
     // Parsing is slow, so later batches are compared with the first.
     static const std::string checked = holds_scene(buffer.GetString()) ? buffer.GetString() : "bad";
     return checked == buffer.GetString();
+}
+
+} // namespace
+
+BENCH(json_write, RapidJSON)
+{
+    rapidjson::Writer<rapidjson::StringBuffer> writer;
+    return write_scene(writer);
+}
+
+BENCH(write_indented, RapidJSON)
+{
+    rapidjson::PrettyWriter<rapidjson::StringBuffer> writer;
+    return write_scene(writer.SetIndent(' ', 2));
 }
