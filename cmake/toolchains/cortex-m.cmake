@@ -4,6 +4,5 @@ set(CMAKE_SYSTEM_PROCESSOR arm)
 set(CMAKE_C_COMPILER arm-none-eabi-gcc)
 set(CMAKE_C_FLAGS_INIT "-mcpu=cortex-m4 -mthumb -ffunction-sections -fdata-sections")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "--specs=rdimon.specs -Wl,--gc-sections")
-# QEMU runs no M-profile processor without a board, but this one has all of its instructions.
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-arm -cpu max)
+set(CMAKE_CROSSCOMPILING_EMULATOR "${CMAKE_CURRENT_LIST_DIR}/board")
 include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")

@@ -14,12 +14,16 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
     return()
 endif()
 
+add_library(board OBJECT vectors.c)
+target_link_options(board INTERFACE LINKER:--section-start=.vectors=0,--undefined=vectors)
+target_link_libraries(exchange PRIVATE board)
+
 # Each of these uses one more part of the library than the last, which shows what that part adds.
 set(level 0)
 foreach(part nothing core values json)
     add_executable(firmware_${part} firmware.c)
     target_compile_definitions(firmware_${part} PRIVATE LEVEL=${level})
-    target_link_libraries(firmware_${part} PRIVATE refl::refl)
+    target_link_libraries(firmware_${part} PRIVATE refl::refl board)
     add_test(NAME platforms.firmware.${part} COMMAND firmware_${part})
     math(EXPR level "${level} + 1")
 endforeach()
