@@ -16,6 +16,12 @@ enum {
     ROOM = 64
 };
 
+/// A build for Windows that is made elsewhere names its folder without a drive.
+static void assert_has_live_path(const refl_module *module)
+{
+    assert_string_equal(strchr(refl_module_path(module), '/'), strchr(LIVE_PLUGIN, '/'));
+}
+
 static bool has_type(const refl_module *module, const char *name)
 {
     const refl_type *types[ROOM];
@@ -46,7 +52,7 @@ static void everything_belongs_to_a_module(void **state)
     refl_module *modules[3] = {0};
     assert_int_equal(refl_list_modules(modules, 3), 2);
     assert_true(modules[0] == program && modules[1] == game);
-    assert_string_equal(refl_module_path(game), LIVE_PLUGIN);
+    assert_has_live_path(game);
     assert_true(has_type(game, "Monster") && has_type(game, "Mood") && !has_type(game, "Shared"));
     assert_true(has_type(program, "Shared") && !has_type(program, "Monster"));
     assert_true(has_function(game, "game_version") && has_function(game, "strength"));
@@ -152,7 +158,7 @@ static void bad_arguments_are_named(void **state)
 static void note_event(void *user, refl_module *module, refl_module_event event)
 {
     char *events = user;
-    assert_string_equal(refl_module_path(module), LIVE_PLUGIN);
+    assert_has_live_path(module);
     assert_int_equal(refl_find_type("Monster") == NULL, event == REFL_MODULE_UNLOADED);
     events[strlen(events)] = "LRU"[event];
 }

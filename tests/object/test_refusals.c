@@ -1,10 +1,12 @@
 /// Wrong arguments and declarations get an error that names the cause.
 #include "game.h"
 
+#include <stdlib.h>
+
 REFL_STRUCT(Pair, REFL_PROPERTY(Door *, door););
 REFL_STRUCT(ByValue, REFL_PROPERTY(Door, door););
 REFL_STRUCT(Counted, REFL_PROPERTY(int *, items, REFL_COUNT(count)); size_t count;);
-REFL_STRUCT(Sealed, REFL_PROPERTY(fpos_t, position););
+REFL_STRUCT(Sealed, REFL_PROPERTY(div_t, position););
 
 REFL_SIGNAL(Door, toggled, REFL_PARAM(bool, open));
 REFL_SIGNAL(Door, named, REFL_PARAM(const char *, name));

@@ -1,5 +1,6 @@
 #include "saving.h"
 
+#include <wchar.h>
 #include <windows.h>
 
 #define NAME "caf\xC3\xA9-\xE6\x97\xA5\xF0\x9F\x8E\xB2.json"

@@ -125,6 +125,12 @@ static void floats_are_laid_out_as_documented(void **state)
         assert_string_equal(float_text(&place, strtof(texts[i], NULL)), texts[i]);
 }
 
+#ifdef __MINGW32__ // its own strtod misrounds just below powers of two, as
+                   // at 3.839223843572815e-239
+#undef strtod
+#define strtod(text, end) _strtod_l(text, end, NULL)
+#endif
+
 static bool reads_back(const char *text, double value, bool is_float)
 {
     return double_bits(is_float ? (double)strtof(text, NULL) : strtod(text, NULL)) ==

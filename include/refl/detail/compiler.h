@@ -59,7 +59,12 @@
 #endif
 
 /// Runs a function before the user's own constructors, so that those can use reflection.
+/// Those of a file run from first to last, which on Windows takes a priority for each.
+#ifdef _WIN32
+#define REFL_CONSTRUCTOR __attribute__((constructor(101 + __COUNTER__), cold))
+#else
 #define REFL_CONSTRUCTOR __attribute__((constructor(101), cold))
+#endif
 
 /// Runs a function after the user's own destructors.
 #define REFL_DESTRUCTOR __attribute__((destructor(101), cold))
