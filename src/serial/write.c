@@ -293,8 +293,10 @@ refl_status refl_writer_open(refl_writer *w, refl_ref root, const refl_write_opt
     REFL_TRY(refl_check_ref(root));
     if (options)
         w->options = *options;
-    if (w->options.indent > MAX_INDENT)
-        return refl_fail(REFL_ERROR_ARGUMENT, "the indent is more than %d", MAX_INDENT);
+    if (w->options.indent > MAX_INDENT) {
+        refl_fail(REFL_ERROR_ARGUMENT, "the indent is more than %d", MAX_INDENT);
+        return REFL_ERROR_ARGUMENT;
+    }
     w->options.indent = w->options.compact ? 0 : w->options.indent;
     w->options.max_depth = w->options.max_depth ? w->options.max_depth : REFL_DEFAULT_MAX_DEPTH;
     const refl_type *type = refl_real_type(root.type, root.ptr);

@@ -61,7 +61,7 @@ REFL_INLINE bool refl_round_quickly(const refl_decimal *number, refl_binary_form
 REFL_INLINE const char *refl_read_double(const char *at, const char *end, double *out)
 {
     refl_decimal number;
-    uint64_t bits;
+    uint64_t bits = 0;
     if (REFL_UNLIKELY(!refl_scan_short_decimal(at, end, REFL_DECIMAL_DIGITS, &number) ||
                       !refl_round_quickly(&number, REFL_BINARY64, &bits)))
         return refl_read_any_double(at, end, out);
@@ -74,7 +74,7 @@ REFL_INLINE const char *refl_read_float(const char *at, const char *end, float *
 {
     // With a sign and a point, 13 digits stop within the 16 bytes looked at.
     refl_decimal number;
-    uint64_t bits;
+    uint64_t bits = 0;
     if (REFL_UNLIKELY(!refl_scan_short_decimal(at, end, 13, &number) ||
                       !refl_round_quickly(&number, REFL_BINARY32, &bits)))
         return refl_read_any_float(at, end, out);
