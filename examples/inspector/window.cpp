@@ -55,7 +55,10 @@ Window::Window(const char *title, int width, int height, float scale)
     const auto scaled = [&](int size) {
         return static_cast<int>(static_cast<float>(size) * scale);
     };
-    if (SDL_Init(SDL_INIT_VIDEO) == 0)
+    const bool has_video = SDL_Init(SDL_INIT_VIDEO) == 0;
+    if (has_video && std::string(SDL_GetCurrentVideoDriver()) == "offscreen") // SDL's last resort
+        throw std::runtime_error("cannot open a window: there is no display");
+    if (has_video)
         window_ =
             SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, scaled(width),
                              scaled(height), SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);

@@ -19,3 +19,7 @@ add_test(NAME example.inspector.picture
 set_tests_properties(example.inspector example.inspector.picture PROPERTIES RESOURCE_LOCK display
     ENVIRONMENT "SDL_VIDEODRIVER=x11;CMOCKA_TEST_ABORT=1"
     ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::detect_leaks=0")
+
+add_test(NAME example.inspector.no_display COMMAND example_inspector)
+set_tests_properties(example.inspector.no_display PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen
+    PASS_REGULAR_EXPRESSION "cannot open a window" TIMEOUT 60)
