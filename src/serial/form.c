@@ -43,8 +43,7 @@ static refl_leaf leaf_of(const refl_form *form)
 static void classify(refl_form *form)
 {
     form->leaf = (uint8_t)leaf_of(form);
-    form->bare_leaf = refl_is_scalar(form->type) ? (uint8_t)refl_leaf_of_scalar(form->type) : 0;
-    form->shortcut = (uint8_t)refl_shortcut_of(form);
+    refl_find_shortcut(form);
 }
 
 /// Whether the instance's own bytes hold something that `matches`.

@@ -63,6 +63,7 @@ struct refl_form {
     bool movable;        // reading leaves nothing behind that knows the address
     bool prepares;       // a new instance needs its init hooks or its transient defaults
     uint32_t generation; // as in refl_plan
+    uint64_t sure_low, sure_span; // integers from here on, and so many more, are in `range`
     const refl_plan *plan;
     const refl_range *range;
     const refl_hook *encode, *decode;

@@ -107,8 +107,11 @@ static refl_status read_in_place(refl_reader *r, const refl_form *form, const re
 static refl_status reserve(refl_gathering *g, size_t capacity)
 {
     const refl_type *type = g->element->type;
-    char *items = refl_reallocate(g->allocated ? g->items : NULL, g->allocated ? g->count : 0,
-                                  capacity, type->size, type->align);
+    const bool is_small = !g->allocated && capacity <= g->count; // as it fits on the stack
+    char *items = is_small
+                      ? refl_allocate_inline(capacity * type->size, type->align)
+                      : refl_reallocate(g->allocated ? g->items : NULL, g->allocated ? g->count : 0,
+                                        capacity, type->size, type->align);
     if (!items)
         return REFL_ERROR_MEMORY;
     if (!g->allocated && g->count > 0)
@@ -141,6 +144,8 @@ static refl_status gather_all(refl_reader *r, refl_gathering *g)
         bool more = false;
         if (r->syntax->quick_elements)
             REFL_TRY(r->syntax->quick_elements(r, g));
+        if (g->closed)
+            return REFL_OK;
         REFL_TRY(refl_advance(r, &g->list, NULL, &more));
         if (!more)
             return REFL_OK;
@@ -155,7 +160,8 @@ static refl_status hand_over(refl_gathering *g, const refl_type *type, char *to)
     const refl_recipe *recipe = refl_recipe_of(type);
     if (g->count == 0)
         return REFL_OK;
-    if (!g->allocated || g->capacity - g->count > g->count / 8)
+    const bool is_small = g->capacity * g->element->type->size <= 4 * ROOM_ON_STACK;
+    if (!g->allocated || g->capacity - g->count > (is_small ? g->count : g->count / 8))
         REFL_TRY(reserve(g, g->count));
     if (recipe->layout == REFL_LAYOUT_VECTOR) {
         const refl_vector vector = {g->items, g->count, g->capacity};
@@ -169,9 +175,8 @@ static refl_status hand_over(refl_gathering *g, const refl_type *type, char *to)
     return REFL_OK;
 }
 
-/// `length` is 0 if the elements may move as their number grows.
-static refl_status read_gathering(refl_reader *r, const refl_form *form, const refl_form *element,
-                                  const refl_items *list, char *to, size_t length)
+refl_status refl_read_gathering(refl_reader *r, const refl_form *form, const refl_form *element,
+                                const refl_items *list, char *to, size_t length)
 {
     max_align_t room[ROOM_ON_STACK / sizeof(max_align_t)];
     const refl_type *type = element->type;
@@ -239,7 +244,6 @@ refl_status refl_read_sequence(refl_reader *r, const refl_form *form, void *to, 
     if (REFL_UNLIKELY(r->options.merge))
         return refl_replace_sequence(r, form, to, NULL);
     const refl_form *element = refl_element_form(form);
-    const refl_recipe *recipe = refl_recipe_of(form->type);
     const refl_bookmark start = refl_here(r);
     refl_token token;
     if (!element)
@@ -251,13 +255,10 @@ refl_status refl_read_sequence(refl_reader *r, const refl_form *form, void *to, 
         return refl_fail_found("an array", &token);
     if (form->kind == REFL_FORM_ARRAY)
         return read_array(r, form, element, &token.items, to, base);
-    const bool gathers =
-        (recipe->layout == REFL_LAYOUT_VECTOR || recipe->layout == REFL_LAYOUT_COUNTED) &&
-        (form->type->flags & REFL_FLAG_OWNED) && !recipe->shares_count &&
-        element->type->kind != REFL_KIND_OPAQUE;
+    const bool gathers = refl_gathers(form, element);
     size_t length = 0;
     if (!gathers || !element->movable || token.items.count != REFL_UNCOUNTED)
         REFL_TRY(count_ahead(r, start, &token.items, &length));
-    return gathers ? read_gathering(r, form, element, &token.items, to, length)
+    return gathers ? refl_read_gathering(r, form, element, &token.items, to, length)
                    : read_in_place(r, form, element, &token.items, to, length);
 }

@@ -132,7 +132,6 @@ static refl_status read_once(refl_reader *r, refl_members *m, const refl_field *
     const bool empty = field->property->detail.member->shares_count && is_empty_list(r);
     m->marks[index] = empty ? REFL_MARK_EMPTY : REFL_MARK_READ;
     m->found++;
-    m->expected = index + 1;
     return refl_read_field(r, field, m->to, m->base);
 }
 
@@ -391,7 +390,6 @@ static refl_status read_onwards(refl_reader *r, const refl_form *form, void *to,
                       .base = base,
                       .items = progress->items,
                       .marks = room,
-                      .expected = progress->passed,
                       .roles = progress->roles,
                       .waiting = progress->waiting};
     if (fields->count > MARKS_ON_STACK) {

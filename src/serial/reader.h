@@ -55,7 +55,6 @@ typedef struct refl_members {
     refl_items items;
     uint8_t *marks;  // a refl_mark for each field
     size_t found;    // how many fields are marked
-    size_t expected; // the field most likely to come next
     unsigned roles;  // a bit for each refl_key_role that has been met
     size_t waiting;  // refl_waiting at its start
     refl_pile later; // union members that came before their tag
@@ -74,6 +73,7 @@ typedef struct refl_gathering {
     char *items;
     size_t count, capacity;
     bool allocated;
+    bool closed; // a shortcut has read the end of the list
     refl_items list;
 } refl_gathering;
 
@@ -106,6 +106,7 @@ struct refl_reader {
     const char *at, *end;
     const char *start, *mark;
     const char *limit; // of shortcuts, which look ahead
+    struct refl_quick_state *quick;
     const refl_syntax *syntax;
     size_t depth;
     refl_frame *frame;
@@ -203,6 +204,20 @@ refl_status refl_read_object(refl_reader *r, const refl_type *type, refl_ref *ob
 /// Reads the value into an entry of the map in `map`, which is made if that is nil.
 refl_status refl_read_entry(refl_reader *r, refl_value *map, refl_string key,
                             const refl_value *base, bool may_repeat);
+
+/// Whether a sequence of these elements is gathered, and then handed over.
+REFL_INLINE bool refl_gathers(const refl_form *form, const refl_form *element)
+{
+    const refl_recipe *recipe = refl_recipe_of(form->type);
+    return (recipe->layout == REFL_LAYOUT_VECTOR || recipe->layout == REFL_LAYOUT_COUNTED) &&
+           (form->type->flags & REFL_FLAG_OWNED) && !recipe->shares_count &&
+           element->type->kind != REFL_KIND_OPAQUE;
+}
+
+/// Reads such a sequence from an open list. `length` is 0 if the elements may move as their number
+/// grows.
+refl_status refl_read_gathering(refl_reader *r, const refl_form *form, const refl_form *element,
+                                const refl_items *list, char *to, size_t length);
 
 /// Makes room for at least one more element.
 refl_status refl_gathering_grow(refl_gathering *gathering);

@@ -38,6 +38,7 @@ size_t refl_utf8_prefix(const char *text, size_t length)
 
 enum {
     BLOCK = 16,
+    BATCH = 128,
     CONTEXT = 3, // the bytes before a byte that say what it may be
 };
 
@@ -71,23 +72,35 @@ REFL_INLINE __m128i faults_at(const char *at)
                   refl_load128(at - 3));
 }
 
+/// Checks the blocks from `at` up to `last` in which, or just before which, a byte is beyond ASCII.
+REFL_INLINE __m128i faults_between(const char *at, const char *last)
+{
+    __m128i found = _mm_setzero_si128();
+    while (at < last) {
+        // Listing them first takes no branch, where they follow no pattern.
+        const char *listed[BATCH];
+        const char *stop = last - at > BATCH * BLOCK ? at + BATCH * BLOCK : last;
+        size_t count = 0;
+        for (; at < stop; at += BLOCK) {
+            listed[count] = at;
+            count +=
+                _mm_movemask_epi8(_mm_or_si128(refl_load128(at), refl_load128(at - CONTEXT))) != 0;
+        }
+        for (size_t i = 0; i < count; i++)
+            found = _mm_or_si128(found, faults_at(listed[i]));
+    }
+    return found;
+}
+
 bool refl_is_utf8(const char *text, size_t length)
 {
     if (length < BLOCK + CONTEXT)
         return refl_utf8_prefix(text, length) == length;
     const char *last = text + length - BLOCK;
     const __m128i first = refl_load128(text);
-    __m128i found = _mm_setzero_si128();
-    const char *at = text + BLOCK;
-    if (_mm_movemask_epi8(first)) {
-        found = faults(first, _mm_slli_si128(first, 1), _mm_slli_si128(first, 2),
-                       _mm_slli_si128(first, 3));
-    } else {
-        while (at < last && !_mm_movemask_epi8(refl_load128(at)))
-            at += BLOCK;
-    }
-    for (; at < last; at += BLOCK)
-        found = _mm_or_si128(found, faults_at(at));
+    __m128i found = _mm_or_si128(
+        faults(first, _mm_slli_si128(first, 1), _mm_slli_si128(first, 2), _mm_slli_si128(first, 3)),
+        faults_between(text + BLOCK, last));
     // No character may be cut short by the end.
     const __m128i most = _mm_set_epi32((int)0xBFDFEFFF, -1, -1, -1);
     found =

@@ -82,18 +82,31 @@ REFL_INLINE const char *refl_read_float(const char *at, const char *end, float *
     return number.end;
 }
 
+/// The offset of the first byte after `at[0]` that is no digit, or 24. Finding it in words takes
+/// half as long as in a vector register, and whatever follows the number waits for it.
+REFL_INLINE unsigned refl_find_integer_end(const char *at)
+{
+    uint64_t stops = refl_non_digit_bytes(at) & ~UINT64_C(0xFF);
+    if (stops)
+        return refl_trailing_zeros64(stops) / 8;
+    if ((stops = refl_non_digit_bytes(at + 8)))
+        return 8 + refl_trailing_zeros64(stops) / 8;
+    stops = refl_non_digit_bytes(at + 16);
+    return stops ? 16 + refl_trailing_zeros64(stops) / 8 : 24;
+}
+
 /// Reads an integer written as at most `most` plain digits, 14 or 20. NULL for anything else.
 REFL_INLINE const char *refl_read_plain_integer(const char *at, const char *end, unsigned most,
                                                 uint64_t *magnitude)
 {
     if (REFL_UNLIKELY(end - at < REFL_SCAN_WINDOW))
         return NULL;
-    const refl_whole_part whole = refl_find_whole_part(at, most > 16 ? 32 : 16);
-    if (REFL_UNLIKELY(!refl_whole_part_fits(at, whole, most)))
-        return NULL;
+    refl_whole_part whole = {.negative = refl_is_minus(*at), .stop = refl_find_integer_end(at)};
+    whole.count = whole.stop - whole.negative;
     const char *first = at + whole.negative;
     const char *stop = at + whole.stop;
-    if (REFL_UNLIKELY(*stop == '.' || refl_is_exponent_mark(*stop)))
+    if (REFL_UNLIKELY(!refl_is_digit(*first) || !refl_whole_part_fits(at, whole, most) ||
+                      *stop == '.' || refl_is_exponent_mark(*stop)))
         return NULL;
     if (most <= 16 || whole.count <= 16) {
         *magnitude = refl_many_digits(first, whole.count);

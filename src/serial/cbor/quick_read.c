@@ -38,17 +38,30 @@ REFL_INLINE const char *open_items(const refl_reader *r, const char *at, bool is
 }
 
 /// Items of indefinite length end with a byte that no shortcut takes for a key or a value.
-REFL_INLINE const char *next_item(const refl_reader *r, const char *at, size_t index, size_t count)
+REFL_INLINE const char *next_item(const refl_reader *r, const char *at, size_t index, size_t count,
+                                  size_t depth)
 {
+    (void)depth;
     return REFL_LIKELY(index < count && at < r->limit) ? at : NULL;
 }
 
 REFL_INLINE const char *close_items(const refl_reader *r, const char *at, bool is_map, size_t index,
-                                    size_t count)
+                                    size_t count, size_t depth)
 {
+    (void)depth;
     (void)r;
     (void)is_map;
     return index == count ? at : NULL;
+}
+
+REFL_INLINE const char *close_at_once(const char *at, size_t count)
+{
+    return count == 0 ? at : NULL;
+}
+
+REFL_INLINE bool ends_input(const refl_reader *r, const char *at)
+{
+    return at == r->end;
 }
 
 REFL_INLINE const char *after_key(const char *at)
@@ -120,15 +133,16 @@ REFL_INLINE const char *take_text(const refl_reader *r, const char *at, refl_raw
     size_t length = 0;
     if (!(at = take_length(r, at, REFL_CBOR_TEXT, &length)))
         return NULL;
-    *text = (refl_raw_text){at, length, NULL};
+    *text = (refl_raw_text){at, length, false};
     const bool is_plain =
         length <= REFL_SHORT_TEXT && !refl_check_short(at, length, refl_nul_or_high);
     return REFL_LIKELY(is_plain) || is_c_text(at, length) ? at + length : NULL;
 }
 
-REFL_INLINE void copy_text(char *to, const refl_raw_text *text)
+REFL_INLINE char *own_text(const refl_reader *r, const refl_raw_text *text)
 {
-    refl_copy_text(to, text->start, text->length);
+    (void)r;
+    return refl_new_text(text);
 }
 
 REFL_INLINE const char *take_key(const refl_reader *r, const char *at, refl_string *name)
@@ -164,4 +178,6 @@ static const char *skip_value(const refl_reader *r, const char *at, size_t depth
     return at;
 }
 
+#include "serial/quick/keys.h"
+// Only after it:
 #include "serial/quick/read.h"

@@ -303,11 +303,13 @@ refl_status refl_cbor_read_as(bool quick, refl_ref ref, const void *bytes, size_
                               const refl_read_options *options)
 {
     refl_reader r;
-    char room[REFL_PADDED_INPUT];
+    refl_quick_state state;
+    if (quick && refl_cbor_quick_message(&r, &state, ref, bytes, size, options))
+        return REFL_OK;
     REFL_TRY(refl_reader_open(&r, &syntax, bytes, size, options));
     r.limit = r.start;
     if (quick)
-        refl_allow_look_ahead(&r, room);
+        refl_allow_shortcuts(&r, &state);
     if (size > 0)
         return refl_read_root(&r, ref, finish);
     malformed("the input is empty");

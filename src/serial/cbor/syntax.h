@@ -12,6 +12,8 @@ extern const refl_sink refl_cbor_sink;
 refl_status refl_cbor_read_as(bool quick, refl_ref ref, const void *bytes, size_t size,
                               const refl_read_options *options);
 
+bool refl_cbor_quick_message(refl_reader *r, struct refl_quick_state *state, refl_ref ref,
+                             const char *input, size_t size, const refl_read_options *options);
 refl_status refl_cbor_quick_struct(refl_reader *r, const refl_form *form, void *to);
 refl_status refl_cbor_quick_members(refl_reader *r, refl_members *m);
 refl_status refl_cbor_quick_elements(refl_reader *r, refl_gathering *g);

@@ -12,18 +12,24 @@ REFL_NOINLINE static const char *skip_much_space(const refl_reader *r, const cha
     return at < r->limit ? at : NULL;
 }
 
-/// The next byte that is not white space, if that is before the limit.
-REFL_INLINE const char *skip_space(const refl_reader *r, const char *at)
+/// The next byte that is not white space, if that is before the limit. `depth` is that of the line.
+REFL_INLINE const char *skip_space(const refl_reader *r, const char *at, size_t depth)
 {
     if (REFL_UNLIKELY(at >= r->limit))
         return NULL;
-    if ((unsigned char)*at > ' ')
+    if (REFL_LIKELY((unsigned char)*at > ' '))
         return at;
-    const uint32_t found = refl_json_non_blanks(at) | refl_json_non_blanks(at + REFL_JSON_BLOCK)
-                                                          << REFL_JSON_BLOCK;
-    if (REFL_UNLIKELY(!found))
+    uint32_t found = refl_json_non_blanks(at);
+    if (!found && !(found = refl_json_non_blanks(at + REFL_JSON_BLOCK) << REFL_JSON_BLOCK))
         return skip_much_space(r, at);
-    at += refl_trailing_zeros32(found);
+    // Going by the last such line lets what follows start before this one has been measured.
+    uint8_t *gap = &r->quick->gaps[depth % sizeof r->quick->gaps];
+    size_t length = *gap;
+    size_t difference = refl_trailing_zeros32(found) ^ length;
+    REFL_OPAQUE(difference);
+    if (REFL_UNLIKELY(difference))
+        length = *gap = (uint8_t)(length ^ difference);
+    at += length;
     return REFL_LIKELY(at < r->limit) ? at : NULL;
 }
 
@@ -34,21 +40,33 @@ REFL_INLINE const char *open_items(const refl_reader *r, const char *at, bool is
     return *at == (is_map ? '{' : '[') ? at + 1 : NULL;
 }
 
-REFL_INLINE const char *next_item(const refl_reader *r, const char *at, size_t index, size_t count)
+REFL_INLINE const char *next_item(const refl_reader *r, const char *at, size_t index, size_t count,
+                                  size_t depth)
 {
     (void)count;
     if (REFL_LIKELY(index > 0) && REFL_UNLIKELY(at >= r->limit || *at++ != ','))
         return NULL;
-    return skip_space(r, at);
+    return skip_space(r, at, depth);
 }
 
 REFL_INLINE const char *close_items(const refl_reader *r, const char *at, bool is_map, size_t index,
-                                    size_t count)
+                                    size_t count, size_t depth)
 {
     (void)index;
     (void)count;
-    at = skip_space(r, at);
+    at = skip_space(r, at, depth - 1);
     return at && *at == (is_map ? '}' : ']') ? at + 1 : NULL;
+}
+
+REFL_INLINE const char *close_at_once(const char *at, size_t count)
+{
+    (void)count;
+    return *at == ']' ? at + 1 : NULL;
+}
+
+REFL_INLINE bool ends_input(const refl_reader *r, const char *at)
+{
+    return refl_json_skip_space(at, r->end) == r->end;
 }
 
 REFL_INLINE const char *after_key(const char *at)
@@ -83,48 +101,54 @@ REFL_INLINE const char *take_bool(const refl_reader *r, const char *at, char *to
     return at + 5 - is_true;
 }
 
-/// The end of what may be read, which may lie in padding.
-REFL_INLINE const char *readable_end(const refl_reader *r)
+/// The rules name a hexadecimal number as such, and take any that is longer than the window.
+REFL_INLINE const char *checked_number(const char *at, const char *stop)
 {
-    return r->limit + REFL_LOOK_AHEAD;
-}
-
-/// The rules name a hexadecimal number as such.
-REFL_INLINE const char *unless_hexadecimal(const char *stop, const refl_reader *r)
-{
-    return REFL_LIKELY(stop && stop < readable_end(r) && *stop != 'x') ? stop : NULL;
+    return REFL_LIKELY(stop && stop != at + REFL_SCAN_WINDOW && *stop != 'x') ? stop : NULL;
 }
 
 REFL_INLINE const char *take_integer(const refl_reader *r, const char *at, uint64_t below,
                                      uint64_t above, uint64_t *value)
 {
-    return unless_hexadecimal(refl_read_integer(at, readable_end(r), below, above, value), r);
+    (void)r;
+    return checked_number(at, refl_read_integer(at, at + REFL_SCAN_WINDOW, below, above, value));
 }
 
 REFL_INLINE const char *take_float(const refl_reader *r, const char *at, char *to)
 {
-    float value = 0;
-    const char *stop = unless_hexadecimal(refl_read_float(at, readable_end(r), &value), r);
-    memcpy(to, &value, sizeof value);
-    return stop;
+    (void)r;
+    return checked_number(at, refl_read_float(at, at + REFL_SCAN_WINDOW, (void *)to));
 }
 
 REFL_INLINE const char *take_double(const refl_reader *r, const char *at, char *to)
 {
-    double value = 0;
-    const char *stop = unless_hexadecimal(refl_read_double(at, readable_end(r), &value), r);
-    memcpy(to, &value, sizeof value);
-    return stop;
+    (void)r;
+    return checked_number(at, refl_read_double(at, at + REFL_SCAN_WINDOW, (void *)to));
 }
 
 /// The closing quote of a short string of plain ASCII.
 REFL_INLINE const char *find_near_quote(const char *first)
 {
+    // What follows waits only for the search for a quote, and not for the other checks.
     const refl_json_block one = refl_json_classify(first);
     const refl_json_block two = refl_json_classify(first + REFL_JSON_BLOCK);
-    const uint64_t stops = one.stops | one.high | (two.stops | two.high) << REFL_JSON_BLOCK;
-    const char *stop = first + refl_trailing_zeros64(stops | UINT64_C(1) << 2 * REFL_JSON_BLOCK);
-    return *stop == '"' ? stop : NULL;
+    const uint32_t quotes = refl_json_quotes(first) | refl_json_quotes(first + REFL_JSON_BLOCK)
+                                                          << REFL_JSON_BLOCK;
+    const uint32_t stops = one.stops | one.high | (two.stops | two.high) << REFL_JSON_BLOCK;
+    return quotes & (stops ^ (stops - 1)) ? first + refl_trailing_zeros32(quotes) : NULL;
+}
+
+REFL_NOINLINE static const char *take_long_text(const refl_reader *r, const char *at,
+                                                refl_raw_text *text)
+{
+    char *room = r->quick->text;
+    const refl_json_string string = refl_json_decode(at, r->end, room, sizeof r->quick->text);
+    if (!string.stop || string.has_nul)
+        return NULL;
+    const bool escaped = string.length < (size_t)(string.stop - at);
+    const bool decoded = escaped && string.length + REFL_JSON_SPILL <= sizeof r->quick->text;
+    *text = (refl_raw_text){decoded ? room : at, string.length, escaped && !decoded};
+    return string.stop + 1;
 }
 
 REFL_INLINE const char *take_text(const refl_reader *r, const char *at, refl_raw_text *text)
@@ -133,34 +157,36 @@ REFL_INLINE const char *take_text(const refl_reader *r, const char *at, refl_raw
         return NULL;
     const char *stop = find_near_quote(at);
     if (REFL_LIKELY(stop)) {
-        *text = (refl_raw_text){at, (size_t)(stop - at), NULL};
+        *text = (refl_raw_text){at, (size_t)(stop - at), false};
         return stop + 1;
     }
-    const refl_json_string string = refl_json_measure(at, r->end);
-    if (!string.stop || string.has_nul)
-        return NULL;
-    const bool escaped = string.length < (size_t)(string.stop - at);
-    *text = (refl_raw_text){at, string.length, escaped ? string.stop : NULL};
-    return string.stop + 1;
+    refl_raw_text far = {0}; // lets the caller's stay in registers
+    stop = take_long_text(r, at, &far);
+    *text = far;
+    return stop;
 }
 
-REFL_INLINE void copy_text(char *to, const refl_raw_text *text)
+REFL_INLINE char *own_text(const refl_reader *r, const refl_raw_text *text)
 {
-    if (REFL_UNLIKELY(text->escaped_end))
-        refl_json_unescape(to, text->length, text->start, text->escaped_end);
-    else
-        refl_copy_text(to, text->start, text->length);
+    if (REFL_LIKELY(!text->is_escaped))
+        return refl_new_text(text);
+    char *copy = refl_allocate(text->length + REFL_JSON_SPILL, 1);
+    if (copy)
+        refl_json_decode(text->start, r->end, copy, text->length + REFL_JSON_SPILL);
+    return copy;
 }
 
 REFL_INLINE const char *take_key(const refl_reader *r, const char *at, refl_string *name)
 {
     refl_raw_text text;
     const char *stop = take_text(r, at, &text);
-    if (REFL_UNLIKELY(!stop || text.escaped_end || stop >= r->limit || *stop != ':'))
+    if (REFL_UNLIKELY(!stop || text.is_escaped || stop >= r->limit || *stop != ':'))
         return NULL;
     *name = (refl_string){text.start, text.length};
     return stop + 1;
 }
+
+#include "serial/quick/keys.h"
 
 static const char *skip_items(const refl_reader *r, const char *at, size_t depth);
 
@@ -172,27 +198,26 @@ REFL_INLINE const char *skip_value(const refl_reader *r, const char *at, size_t 
     if (*at == '"')
         return take_text(r, at, &text);
     if (*at <= '9')
-        return unless_hexadecimal(refl_scan_decimal(at, readable_end(r), &number), r);
+        return checked_number(at, refl_scan_decimal(at, at + REFL_SCAN_WINDOW, &number));
     if ((*at | 0x20) == '{')
-        return skip_items(r, at, depth);
+        return depth < r->options.max_depth ? skip_items(r, at, depth + 1) : NULL;
     return *at == 'n' ? take_null(at) : take_bool(r, at, &truth);
 }
 
 static const char *skip_items(const refl_reader *r, const char *at, size_t depth)
 {
     const bool is_map = *at++ == '{';
-    refl_string name;
-    if (depth >= r->options.max_depth)
-        return NULL;
-    for (size_t index = 0;; index++) {
-        const char *stop = close_items(r, at, is_map, index, REFL_UNCOUNTED);
-        if (stop || !(at = next_item(r, at, index, REFL_UNCOUNTED)))
-            return stop;
-        if (is_map && !(at = take_key(r, at, &name)))
+    const refl_quick_step *step = NULL;
+    size_t index = 0;
+    for (const char *item; (item = next_item(r, at, index, REFL_UNCOUNTED, depth)); index++) {
+        if (index == 0 && (*item | 0x20) == '}')
+            break;
+        if (is_map && !(item = find_key(r, item, NULL, depth, index, &step)))
             return NULL;
-        if (!(at = skip_value(r, after_key(at), depth + 1)))
+        if (!(at = skip_value(r, item, depth)))
             return NULL;
     }
+    return close_items(r, at, is_map, index, REFL_UNCOUNTED, depth);
 }
 
 #include "serial/quick/read.h"

@@ -156,12 +156,14 @@ refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t
                               const refl_read_options *options)
 {
     refl_reader r;
-    char room[REFL_PADDED_INPUT];
+    refl_quick_state state;
+    if (quick && refl_json_quick_message(&r, &state, ref, text, size, options))
+        return REFL_OK;
     char first = 0;
     REFL_TRY(refl_reader_open(&r, &syntax, text, size, options));
     r.limit = r.start;
     if (quick)
-        refl_allow_look_ahead(&r, room);
+        refl_allow_shortcuts(&r, &state);
     if (!r.options.strict && size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
         r.at += 3;
     if (peek(&r, &first) != REFL_OK || refl_json_check_start(&r) != REFL_OK) {

@@ -28,6 +28,11 @@ REFL_INLINE refl_json_block refl_json_classify(const char *at)
                              (uint32_t)_mm_movemask_epi8(bytes)};
 }
 
+REFL_INLINE uint32_t refl_json_quotes(const char *at)
+{
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(refl_load128(at), _mm_set1_epi8('"')));
+}
+
 /// A bit for each byte of a block that is not white space.
 REFL_INLINE uint32_t refl_json_non_blanks(const char *at)
 {
@@ -58,6 +63,13 @@ REFL_INLINE refl_json_block refl_json_classify(const char *at)
         block.high |= refl_top_bits(word) << i;
     }
     return block;
+}
+
+REFL_INLINE uint32_t refl_json_quotes(const char *at)
+{
+    return refl_top_bits(~refl_bytes_above(refl_load64_little(at) ^ REFL_EACH_BYTE('"'), 0)) |
+           refl_top_bits(~refl_bytes_above(refl_load64_little(at + 8) ^ REFL_EACH_BYTE('"'), 0))
+               << 8;
 }
 
 REFL_INLINE uint32_t refl_json_non_blanks(const char *at)

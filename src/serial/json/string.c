@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+    RUN = 2 * REFL_JSON_BLOCK,
     UNICODE_ESCAPE = sizeof "\\u0000" - 1,
 };
 
@@ -60,58 +61,63 @@ REFL_INLINE char short_escape(char letter)
     return meanings[(unsigned char)letter];
 }
 
-refl_json_string refl_json_measure(const char *at, const char *end)
+/// Copies up to two blocks, as far as the next stop, and says how far that is.
+REFL_INLINE size_t copy_run(char *out, const char *at, const char *end, uint32_t *high,
+                            bool *stopped)
+{
+    if (REFL_UNLIKELY(end - at < RUN)) {
+        bool is_high = false;
+        const size_t length = (size_t)(refl_json_find_stop(at, end, &is_high) - at);
+        memcpy(out, at, length);
+        *high |= is_high;
+        *stopped = true;
+        return length;
+    }
+    const refl_json_block one = refl_json_classify(at);
+    const refl_json_block two = refl_json_classify(at + REFL_JSON_BLOCK);
+    const uint32_t stops = one.stops | two.stops << REFL_JSON_BLOCK;
+    memcpy(out, at, RUN);
+    *high |= one.high | two.high; // perhaps from past the end, which only costs a check
+    *stopped = stops != 0;
+    return stops ? refl_trailing_zeros32(stops) : RUN;
+}
+
+refl_json_string refl_json_decode(const char *at, const char *end, char *room, size_t size)
 {
     const refl_json_string malformed = {NULL, 0, false};
     const char *start = at;
-    size_t saved = 0;
-    bool high = false;
+    const char *last = room + size - REFL_JSON_SPILL;
+    char *out = room;
+    size_t dropped = 0;
+    uint32_t high = 0;
     bool has_nul = false;
-    while ((at = refl_json_find_stop(at, end, &high)) < end - 1 && *at == '\\') {
-        if (REFL_LIKELY(short_escape(at[1]))) {
+    for (;;) {
+        if (REFL_UNLIKELY(out > last)) {
+            dropped += (size_t)(out - room);
+            out = room;
+        }
+        bool stopped = false;
+        const size_t run = copy_run(out, at, end, &high, &stopped);
+        at += run;
+        out += run;
+        if (!stopped)
+            continue;
+        if (end - at < 2 || *at != '\\')
+            break;
+        if (REFL_LIKELY(*out = short_escape(at[1]))) {
             at += 2;
-            saved++;
+            out++;
             continue;
         }
         uint32_t code = 0;
-        const char *next = take_unicode_escape(at, end, &code);
-        if (!next)
+        if (!(at = take_unicode_escape(at, end, &code)))
             return malformed;
-        saved += (size_t)(next - at) - size_of_character(code);
+        out = put_character(out, code);
         has_nul |= code == 0;
-        at = next;
     }
-    const size_t size = (size_t)(at - start);
-    if (at == end || *at != '"' || (high && !refl_is_utf8(start, size)))
+    if (at == end || *at != '"' || (high && !refl_is_utf8(start, (size_t)(at - start))))
         return malformed;
-    return (refl_json_string){at, size - saved, has_nul};
-}
-
-void refl_json_unescape(char *to, size_t length, const char *at, const char *stop)
-{
-    // Once as much is left to write as to read, no escape is left.
-    for (const char *end = to + length; stop - at > end - to;) {
-        for (; end - to >= REFL_JSON_BLOCK; at += REFL_JSON_BLOCK, to += REFL_JSON_BLOCK) {
-            const uint32_t stops = refl_json_classify(at).stops;
-            memcpy(to, at, REFL_JSON_BLOCK);
-            if (stops) {
-                at += refl_trailing_zeros32(stops);
-                to += refl_trailing_zeros32(stops);
-                break;
-            }
-        }
-        while (*at != '\\')
-            *to++ = *at++;
-        if (REFL_LIKELY(*to = short_escape(at[1]))) {
-            at += 2;
-            to++;
-            continue;
-        }
-        uint32_t code = 0;
-        at = take_unicode_escape(at, stop, &code);
-        to = put_character(to, code);
-    }
-    refl_copy_text(to, at, (size_t)(stop - at));
+    return (refl_json_string){at, dropped + (size_t)(out - room), has_nul};
 }
 
 REFL_COLD static refl_status fail_escape(refl_reader *r, const char *at)
@@ -159,14 +165,15 @@ REFL_COLD static refl_status fail_malformed(refl_reader *r, const char *at)
 refl_status refl_json_take_string(refl_reader *r, refl_string *text)
 {
     const char *start = r->at + 1;
-    const refl_json_string string = refl_json_measure(start, r->end);
+    char room[REFL_JSON_SPILL];
+    const refl_json_string string = refl_json_decode(start, r->end, room, sizeof room);
     if (!string.stop)
         return fail_malformed(r, start);
     *text = (refl_string){start, string.length};
     if (start + string.length < string.stop) {
         r->text.size = 0;
-        REFL_TRY(refl_buffer_reserve(&r->text, string.length));
-        refl_json_unescape(r->text.data, string.length, start, string.stop);
+        REFL_TRY(refl_buffer_reserve(&r->text, string.length + REFL_JSON_SPILL));
+        refl_json_decode(start, r->end, r->text.data, r->text.capacity);
         text->text = r->text.data;
     }
     r->at = string.stop + 1;

@@ -9,6 +9,8 @@
 refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t size,
                               const refl_read_options *options);
 
+bool refl_json_quick_message(refl_reader *r, struct refl_quick_state *state, refl_ref ref,
+                             const char *input, size_t size, const refl_read_options *options);
 refl_status refl_json_quick_struct(refl_reader *r, const refl_form *form, void *to);
 refl_status refl_json_quick_members(refl_reader *r, refl_members *m);
 refl_status refl_json_quick_elements(refl_reader *r, refl_gathering *g);
@@ -19,11 +21,13 @@ typedef struct refl_json_string {
     bool has_nul;
 } refl_json_string;
 
-/// Checks the string whose contents start at `at`.
-refl_json_string refl_json_measure(const char *at, const char *end);
+enum {
+    REFL_JSON_SPILL = 3 * REFL_JSON_BLOCK
+};
 
-/// Writes the `length` bytes that a checked string stands for.
-void refl_json_unescape(char *to, size_t length, const char *at, const char *stop);
+/// Checks the string whose contents start at `at`. What it stands for is then in `room`, if `size`
+/// is REFL_JSON_SPILL more than its length. `size` must be at least that constant.
+refl_json_string refl_json_decode(const char *at, const char *end, char *room, size_t size);
 
 /// Reads the string whose quote is at `at`, and moves past it.
 refl_status refl_json_take_string(refl_reader *r, refl_string *text);

@@ -1,17 +1,17 @@
 /// The fast reader, for a format that has defined READY, its index among refl_ready keys,
-/// QUICK, which names the hooks, and:
+/// QUICK, which names the hooks, has included quick/keys.h, and has:
 ///
 ///     open_items(r, at, is_map, &count)        gives the inside of a list or map
-///     next_item(r, at, index, count)           the start of an element or key, before the limit
-///     close_items(r, at, is_map, index, count) the end, if no item is left
-///     take_key(r, at, &name), after_key(at)    these two, in turn, give the start of the value
+///     next_item(r, at, index, count, depth)    the start of an element or key, before the limit
+///     close_items(r, at, is_map, index, count, depth) the end, if no item is left
+///     close_at_once(at, count)                 the same for a list that is plainly empty
+///     ends_input(r, at)
 ///     starts_value(at)                         whether the rules may be handed this position
 ///     take_null, take_bool, take_integer, take_float, take_double, take_text, skip_value
-///     copy_text(to, &text)
+///     own_text(r, &text)                       a copy with room for a terminator
 ///
 /// It never goes back over more than one scalar, one array of scalars or one skipped value, so a
 /// read stays linear. Functions named read_ give the end of what they read, or NULL with an error.
-#include "core/index.h"
 #include "serial/quick/reading.h"
 
 static const char *read_struct(refl_reader *r, const refl_form *form, const char *at, char *to);
@@ -81,13 +81,13 @@ REFL_NOINLINE static const char *take_constant(refl_reader *r, const refl_form *
 {
     refl_raw_text text;
     const char *stop = take_text(r, at, &text);
-    if (!stop || text.escaped_end)
+    const refl_constant_key *key =
+        stop && !text.is_escaped ? refl_index_find_inline(form->constants, text.start, text.length)
+                                 : NULL;
+    if (!key)
         return NULL;
-    const refl_constant_key *key = refl_index_find_inline(form->constants, text.start, text.length);
-    return key && refl_number_try_store(form->type->detail.tag, to,
-                                        refl_number_of_constant(form->type, key->constant->value))
-               ? stop
-               : NULL;
+    refl_store_integer(form->type->size, to, (uint64_t)key->constant->value);
+    return stop;
 }
 
 REFL_NOINLINE static const char *take_chars(refl_reader *r, const refl_form *form, const char *at,
@@ -95,9 +95,9 @@ REFL_NOINLINE static const char *take_chars(refl_reader *r, const refl_form *for
 {
     refl_raw_text text;
     const char *stop = take_text(r, at, &text);
-    if (!stop || text.length >= form->type->size)
+    if (!stop || text.is_escaped || text.length >= form->type->size)
         return NULL;
-    copy_text(to, &text);
+    refl_copy_text(to, text.start, text.length);
     return stop;
 }
 
@@ -120,7 +120,7 @@ static const char *take_array(refl_reader *r, const refl_form *form, const char 
     const size_t length = form->type->length;
     const size_t size = element->type->size;
     for (size_t i = 0; i < length; i++, to += size) {
-        if (!(at = next_item(r, at, i, count)))
+        if (!(at = next_item(r, at, i, count, depth + 1)))
             return NULL;
         if (REFL_LIKELY(shortcut <= REFL_LEAF_DOUBLE))
             at = take_leaf(r, shortcut, at, to);
@@ -131,23 +131,15 @@ static const char *take_array(refl_reader *r, const refl_form *form, const char 
         if (!at)
             return NULL;
     }
-    return close_items(r, at, false, length, count);
-}
-
-REFL_INLINE const char *take_empty_list(refl_reader *r, const refl_form *form, const char *at)
-{
-    size_t count = 0;
-    at = open_items(r, at, false, &count);
-    return at && settled_element(form) && r->depth < r->options.max_depth
-               ? close_items(r, at, false, 0, count)
-               : NULL;
+    return close_items(r, at, false, length, count, depth + 1);
 }
 
 /// Adds a step of the path, which is as in refl_frame, to the error.
 REFL_COLD static const char *fail_in(refl_reader *r, const char *mark, const refl_string *step)
 {
     r->mark = mark;
-    refl_error_in_frame(&(refl_frame){.text = step->text, .length = step->length});
+    if (r->syntax)
+        refl_error_in_frame(&(refl_frame){.text = step->text, .length = step->length});
     return NULL;
 }
 
@@ -158,10 +150,9 @@ REFL_INLINE const char *read_string(refl_reader *r, const char *at, char *to,
     const char *stop = take_text(r, at, &text);
     if (!stop)
         return (stop = take_null(at)) ? stop : at;
-    char *copy = refl_allocate_inline(text.length + 1, 1);
+    char *copy = own_text(r, &text);
     if (REFL_UNLIKELY(!copy))
         return fail_in(r, at, step);
-    copy_text(copy, &text);
     copy[text.length] = '\0';
     refl_store_pointer(to, copy);
     return stop;
@@ -177,6 +168,37 @@ REFL_INLINE const char *read_nested(refl_reader *r, const refl_form *form, const
     const char *stop = read_struct(r, form, at, to);
     r->frame = frame.parent;
     return REFL_LIKELY(stop) ? stop : fail_in(r, r->mark, step);
+}
+
+REFL_NOINLINE static const char *read_elements(refl_reader *r, const refl_form *form,
+                                               const char *start, char *to, const refl_string *step)
+{
+    const refl_form *element = settled_element(form);
+    refl_items list = {.start = start};
+    const char *at = open_items(r, start, false, &list.count);
+    const size_t length = list.count == REFL_UNCOUNTED ? 0 : list.count;
+    if (!r->syntax || r->options.merge || !refl_gathers(form, element) || length > r->budget ||
+        (length == 0 && !element->movable))
+        return start;
+    refl_frame frame;
+    refl_enter(r, &frame, step->text, step->length);
+    r->budget -= length;
+    r->depth++;
+    r->mark = start;
+    r->at = at;
+    const refl_status status = refl_read_gathering(r, form, element, &list, to, length);
+    return refl_leave(r, &frame, status) == REFL_OK ? r->at : NULL;
+}
+
+REFL_INLINE const char *read_list(refl_reader *r, const refl_form *form, const char *start,
+                                  char *to, const refl_string *step)
+{
+    size_t count = 0;
+    const char *at = open_items(r, start, false, &count);
+    if (!at || !settled_element(form) || r->depth >= r->options.max_depth)
+        return start;
+    const char *stop = close_at_once(at, count);
+    return stop ? stop : read_elements(r, form, start, to, step);
 }
 
 /// Gives `at` itself for a value that it leaves to the rules.
@@ -212,8 +234,7 @@ REFL_INLINE const char *read_value(refl_reader *r, unsigned shortcut, const refl
         stop = take_array(r, form, at, to, r->depth);
         break;
     case REFL_QUICK_SEQUENCE:
-        stop = take_empty_list(r, form, at);
-        break;
+        return read_list(r, form, at, to, step);
     default:
         break;
     }
@@ -222,34 +243,11 @@ REFL_INLINE const char *read_value(refl_reader *r, unsigned shortcut, const refl
 
 /* ---- Structs ---- */
 
-REFL_NOINLINE static bool has_long_key(const refl_reader *r, const refl_ready *key, const char *at)
-{
-    if (key->length > (size_t)(r->limit - at))
-        return false;
-    uint64_t difference =
-        refl_load64(at + key->length - 8) ^ refl_load64(key->text + key->length - 8);
-    for (size_t i = REFL_READY_BLOCK; i + 8 < key->length; i += 8)
-        difference |= refl_load64(at + i) ^ refl_load64(key->text + i);
-    return difference == 0;
-}
-
-/// The start of the value, if the key at `at` is the step's.
-REFL_INLINE const char *match_key(const refl_reader *r, const refl_quick_step *step, const char *at)
-{
-    const refl_ready *key = &step->keys[READY];
-    if (REFL_UNLIKELY(((refl_load64(at) ^ key->head[0]) & key->mask[0]) |
-                      ((refl_load64(at + 8) ^ key->head[1]) & key->mask[1])))
-        return NULL;
-    if (REFL_UNLIKELY(key->length > REFL_READY_BLOCK) && !has_long_key(r, key, at))
-        return NULL;
-    return after_key(at + key->length);
-}
-
 REFL_NOINLINE static const char *read_by_rules(refl_reader *r, const refl_quick_step *step,
                                                const char *key, const char *at, char *owner,
                                                const void *base)
 {
-    if (step->shortcut >= REFL_QUICK_VERSION || !starts_value(at))
+    if (step->shortcut >= REFL_QUICK_VERSION || !starts_value(at) || !r->syntax)
         return at;
     r->mark = key;
     r->at = at;
@@ -271,7 +269,7 @@ REFL_NOINLINE static const char *read_anew(refl_reader *r, const refl_form *form
                                            char *to)
 {
     r->at = at;
-    return refl_read_struct_keeping(r, form, to, NULL, NULL) == REFL_OK ? r->at : NULL;
+    return r->syntax && refl_read_struct_keeping(r, form, to, NULL, NULL) == REFL_OK ? r->at : NULL;
 }
 
 /// Where a read in order has stopped.
@@ -294,14 +292,15 @@ REFL_NOINLINE static const char *read_rest(refl_reader *r, const refl_form *form
         .roles = steps->first == steps->fields ? 0 : 1U << REFL_ROLE_VERSION};
     r->mark = p->start;
     r->at = p->at;
-    return refl_resume_struct(r, form, to, &progress) == REFL_OK ? r->at : NULL;
+    return r->syntax && refl_resume_struct(r, form, to, &progress) == REFL_OK ? r->at : NULL;
 }
 
 REFL_NOINLINE static const char *take_version(refl_reader *r, const refl_fields *fields,
                                               const char *at, size_t count)
 {
     uint64_t version = 0;
-    if (!(at = next_item(r, at, 0, count)) || !(at = match_key(r, fields->steps->first, at)))
+    if (!(at = next_item(r, at, 0, count, r->depth + 1)) ||
+        !(at = match_key(r, &fields->steps->first->keys[READY], at)))
         return NULL;
     at = take_integer(r, at, 0, UINT32_MAX, &version);
     return version == fields->version ? at : NULL;
@@ -319,12 +318,12 @@ static const char *read_struct(refl_reader *r, const refl_form *form, const char
                       (index > 0 && !(at = take_version(r, fields, at, count)))))
         return read_anew(r, form, start, to);
     r->depth++;
-    const size_t waiting = REFL_UNLIKELY(fields->finishes) ? refl_waiting(r) : 0;
+    const size_t waiting = REFL_UNLIKELY(fields->finishes) && r->syntax ? refl_waiting(r) : 0;
     uint64_t missing = 0;
     const refl_quick_step *step = steps->fields;
     for (const refl_quick_step *end = steps->end; step < end; step++) {
-        const char *key = next_item(r, at, index, count);
-        const char *value = REFL_LIKELY(key) ? match_key(r, step, key) : NULL;
+        const char *key = next_item(r, at, index, count, r->depth);
+        const char *value = REFL_LIKELY(key) ? match_key(r, &step->keys[READY], key) : NULL;
         if (REFL_UNLIKELY(!value)) {
             if (!step->optional)
                 break;
@@ -339,10 +338,14 @@ static const char *read_struct(refl_reader *r, const refl_form *form, const char
         at = stop;
         index++;
     }
-    const char *stop = close_items(r, at, true, index, count);
+    const char *stop = close_items(r, at, true, index, count, r->depth);
     if (REFL_UNLIKELY(!stop || step < steps->end || fields->finishes ||
                       (missing & steps->need_filling)))
         return read_rest(r, form, to, &(position){start, at, step, index, count, waiting, missing});
+    for (missing &= steps->need_initial; REFL_UNLIKELY(missing); missing &= missing - 1) {
+        step = steps->fields + refl_trailing_zeros64(missing);
+        refl_store_integer(step->field->form.type->size, to + step->offset, step->initial);
+    }
     r->depth--;
     r->mark = start;
     return stop;
@@ -357,39 +360,72 @@ refl_status QUICK(struct)(refl_reader *r, const refl_form *form, void *to)
     return REFL_OK;
 }
 
+/// Whether an instance is so simple that staging it needs no transaction.
+REFL_INLINE bool is_message(const refl_form *form, size_t room)
+{
+    return form && form->generation == 0 && form->shortcut == REFL_QUICK_STRUCT &&
+           form->plan->flat && !form->prepares && form->type->size <= room &&
+           !(form->type->flags & REFL_FLAG_FLEXIBLE);
+}
+
+/// Reads a short input, where setting up the rules would take longer than the read. The reader has
+/// no syntax, so whatever needs them fails here, with the target as it was.
+bool QUICK(message)(refl_reader *r, refl_quick_state *state, refl_ref ref, const char *input,
+                    size_t size, const refl_read_options *options)
+{
+    char staged[256];
+    if (!refl_is_short_input(size) || !input || !ref.type || !ref.ptr ||
+        (options && (options->merge || options->max_depth || options->max_size)))
+        return false;
+    const refl_form *form = REFL_LOAD_ACQUIRE(refl_cache_slot(ref.type, REFL_CACHE_SERIAL));
+    if (!is_message(form, sizeof staged))
+        return false;
+    r->syntax = NULL;
+    r->frame = NULL;
+    r->depth = 0;
+    r->options.max_depth = REFL_DEFAULT_MAX_DEPTH;
+    r->start = input;
+    r->end = input + size;
+    refl_allow_shortcuts(r, state);
+    refl_zero_bytes(staged, ref.type->size);
+    const char *stop = read_struct(r, form, r->start, staged);
+    const bool whole = stop && ends_input(r, stop);
+    const char *loser = whole ? ref.ptr : staged;
+    for (const refl_step *string = form->plan->strings; string < form->plan->end; string++)
+        refl_free_inline(refl_load_pointer(loser + string->offset));
+    if (!whole)
+        return false;
+    if (form->plan->whole)
+        refl_copy_bytes(ref.ptr, staged, ref.type->size);
+    else
+        refl_move_members(ref.type, ref.ptr, staged, REFL_EXTENT_SAVED);
+    return true;
+}
+
 /// Reads members in any order, and skips unknown ones that nobody wants to hear of.
 refl_status QUICK(members)(refl_reader *r, refl_members *m)
 {
     const refl_fields *fields = m->form->fields;
     if (!fields->steps)
         return REFL_OK;
-    const refl_quick_step *steps = fields->steps->fields;
     const bool skips = r->options.ignore_unknown && !r->options.on_unknown && !fields->rest;
+    const size_t depth = r->depth;
     const char *at = r->at;
-    for (const char *key; (key = next_item(r, at, m->items.index, m->items.count));
+    for (const char *key; (key = next_item(r, at, m->items.index, m->items.count, depth));
          m->items.index++) {
-        size_t index = m->expected;
-        const char *value = match_key(r, steps + index, key);
-        if (!value) {
-            refl_string name;
-            if (!(value = take_key(r, key, &name)))
-                break;
-            value = after_key(value);
-            const refl_known_key *known =
-                refl_index_find_inline(&fields->index, name.text, name.length);
-            if (!known && skips && (value = skip_value(r, value, r->depth))) {
-                at = value;
-                continue;
-            }
-            if (!known || !known->field)
-                break;
-            index = (size_t)(known->field - fields->items);
+        const refl_quick_step *step = NULL;
+        const char *value = find_key(r, key, fields, depth, m->items.index, &step);
+        if (value && !step && skips && (value = skip_value(r, value, depth))) {
+            at = value;
+            continue;
         }
-        const refl_quick_step *step = steps + index;
+        if (!value || !step)
+            break;
+        const size_t index = (size_t)(step - fields->steps->fields);
         if (m->marks[index] != REFL_MARK_MISSING)
             break;
-        const bool has_base = m->base && step->shortcut - REFL_QUICK_STRUCT + 0U <=
-                                             REFL_QUICK_SEQUENCE - REFL_QUICK_STRUCT;
+        const bool has_base =
+            m->base && step->shortcut >= REFL_QUICK_STRUCT && step->shortcut <= REFL_QUICK_SEQUENCE;
         const char *stop = read_member(r, step, has_base ? REFL_QUICK_RULES : step->shortcut, key,
                                        value, m->to, m->base);
         if (!stop)
@@ -399,7 +435,6 @@ refl_status QUICK(members)(refl_reader *r, refl_members *m)
         at = stop;
         m->marks[index] = REFL_MARK_READ;
         m->found++;
-        m->expected = index + 1;
     }
     r->at = at;
     return REFL_OK;
@@ -419,7 +454,7 @@ refl_status QUICK(elements)(refl_reader *r, refl_gathering *g)
     const char *stop = at;
     size_t index = g->count;
     for (char *to = g->items + index * size; stop && index < capacity; index++, to += size) {
-        const char *value = next_item(r, at, index, count);
+        const char *value = next_item(r, at, index, count, r->depth);
         if (!value)
             break;
         if (shortcut > REFL_LEAF_DOUBLE)
@@ -431,6 +466,11 @@ refl_status QUICK(elements)(refl_reader *r, refl_gathering *g)
         at = stop;
     }
     g->count = g->list.index = index;
-    r->at = at;
-    return stop ? REFL_OK : refl_failure();
+    if (!stop)
+        return refl_failure();
+    stop = close_items(r, at, false, index, count, r->depth);
+    g->closed = stop != NULL;
+    r->depth -= g->closed;
+    r->at = stop ? stop : at;
+    return REFL_OK;
 }

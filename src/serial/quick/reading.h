@@ -6,6 +6,7 @@
 #ifndef REFL_SERIAL_QUICK_READING_H
 #define REFL_SERIAL_QUICK_READING_H
 
+#include "core/index.h"
 #include "serial/quick/short_text.h"
 #include "serial/quick/steps.h"
 #include "serial/reader.h"
@@ -17,25 +18,57 @@ enum {
     REFL_PADDED_INPUT = 1024, // bytes, for an input so short that its tail would matter
 };
 
-/// Lets the shortcuts work, if need be on a copy of the input in `room`.
-REFL_INLINE void refl_allow_look_ahead(refl_reader *r, char room[REFL_PADDED_INPUT])
+/// A key that the input has had. The next object at that depth is likely to have it in that place.
+typedef struct refl_seen_key {
+    refl_ready key;
+    const refl_fields *fields;   // of the struct that it was looked up in, if any
+    const refl_quick_step *step; // NULL if it is unknown there
+} refl_seen_key;
+
+/// What the shortcuts keep during a read.
+typedef struct refl_quick_state {
+    uint8_t gaps[16];  // JSON: the length of the last white space, by depth
+    uint64_t has_seen; // a bit for each of `seen`
+    refl_seen_key seen[64];
+    char input[REFL_PADDED_INPUT];
+    char text[4096];
+} refl_quick_state;
+
+REFL_INLINE bool refl_is_short_input(size_t size)
+{
+    return size <= REFL_PADDED_INPUT - REFL_LOOK_AHEAD;
+}
+
+/// Lets the shortcuts work, if need be on a copy of the input.
+REFL_INLINE void refl_allow_shortcuts(refl_reader *r, refl_quick_state *state)
 {
     const size_t size = (size_t)(r->end - r->start);
-    if (size > REFL_PADDED_INPUT - REFL_LOOK_AHEAD) {
+    memset(state, 0, offsetof(refl_quick_state, seen));
+    r->quick = state;
+    if (!refl_is_short_input(size)) {
         r->limit = r->end - REFL_LOOK_AHEAD;
         return;
     }
-    refl_copy_bytes(room, r->start, size);
-    memset(room + size, 0xFF, REFL_LOOK_AHEAD); // no text or value goes on with this byte
-    r->start = r->at = r->mark = room;
-    r->limit = r->end = room + size;
+    memcpy(state->input, r->start, size);
+    memset(state->input + size, 0xFF, REFL_LOOK_AHEAD); // no text or value goes on with this byte
+    r->start = r->at = r->mark = state->input;
+    r->limit = r->end = state->input + size;
 }
 
-/// A string in the input: UTF-8, with no NUL.
+/// A string that lasts until the next: UTF-8, with no NUL.
 typedef struct refl_raw_text {
     const char *start;
-    size_t length;           // without escapes
-    const char *escaped_end; // NULL if it has none
+    size_t length;
+    bool is_escaped; // `start` is still in the input, but `length` is that without escapes
 } refl_raw_text;
+
+/// A copy, with room for a terminator, of text that is not escaped; or NULL with an error.
+REFL_INLINE char *refl_new_text(const refl_raw_text *text)
+{
+    char *copy = refl_allocate_inline(text->length + 1, 1);
+    if (REFL_LIKELY(copy))
+        refl_copy_text(copy, text->start, text->length);
+    return copy;
+}
 
 #endif

@@ -24,16 +24,44 @@ refl_leaf refl_leaf_of_scalar(const refl_type *type)
                        !refl_tag_is_signed(tag));
 }
 
-refl_shortcut refl_shortcut_of(const refl_form *form)
+/// Narrows a range to the integers, as far as a double counts them exactly.
+static bool find_sure_range(refl_form *form)
+{
+    const double far = 0x1p53 - 1;
+    const double nearest = refl_tag_is_signed(form->type->detail.tag) ? -far : 0;
+    const double low = form->range->minimum > nearest ? form->range->minimum : nearest;
+    const double high = form->range->maximum < far ? form->range->maximum : far;
+    if (low > high)
+        return false;
+    const int64_t first = (int64_t)low + ((double)(int64_t)low < low);
+    const int64_t last = (int64_t)high - ((double)(int64_t)high > high);
+    form->sure_low = (uint64_t)first;
+    form->sure_span = (uint64_t)(last - first);
+    return first <= last;
+}
+
+static bool holds_its_constants(const refl_type *type)
+{
+    refl_scalar scalar;
+    for (size_t i = 0; i < type->constant_count; i++)
+        if (!refl_number_try_store(type->detail.tag, &scalar,
+                                   refl_number_of_constant(type, type->constants[i].value)))
+            return false;
+    return refl_tag_is_integer(type->detail.tag);
+}
+
+static refl_shortcut shortcut_of(refl_form *form)
 {
     if (form->leaf != REFL_LEAF_NONE)
         return (refl_shortcut)form->leaf;
     switch (form->kind) {
     case REFL_FORM_NUMBER:
-        return form->range && form->bare_leaf ? REFL_QUICK_RANGED : REFL_QUICK_RULES;
+        return form->range && form->bare_leaf &&
+                       (form->bare_leaf >= REFL_LEAF_FLOAT || find_sure_range(form))
+                   ? REFL_QUICK_RANGED
+                   : REFL_QUICK_RULES;
     case REFL_FORM_ENUM:
-        return form->range || form->bare_leaf == REFL_LEAF_BOOL ? REFL_QUICK_RULES
-                                                                : REFL_QUICK_ENUM;
+        return !form->range && holds_its_constants(form->type) ? REFL_QUICK_ENUM : REFL_QUICK_RULES;
     case REFL_FORM_CHARS:
         return REFL_QUICK_CHARS;
     case REFL_FORM_CHILD:
@@ -50,6 +78,12 @@ refl_shortcut refl_shortcut_of(const refl_form *form)
     default:
         return REFL_QUICK_RULES;
     }
+}
+
+void refl_find_shortcut(refl_form *form)
+{
+    form->bare_leaf = refl_is_scalar(form->type) ? (uint8_t)refl_leaf_of_scalar(form->type) : 0;
+    form->shortcut = (uint8_t)shortcut_of(form);
 }
 
 /// Whether every format holds the text as it is.
@@ -119,6 +153,13 @@ static bool is_zero_when_missing(const refl_field *field)
            !(field->property->flags & REFL_FLAG_REQUIRED);
 }
 
+static bool is_simple_scalar(const refl_field *field)
+{
+    const refl_shortcut shortcut = shortcut_of_field(field);
+    return shortcut != REFL_QUICK_RULES && shortcut != REFL_QUICK_ENTANGLED &&
+           field->form.bare_leaf;
+}
+
 static refl_omission omission_of(const refl_field *field)
 {
     const refl_member *member = field->property->detail.member;
@@ -128,12 +169,12 @@ static refl_omission omission_of(const refl_field *field)
     if (member->present)
         return member->tag || (field->property->flags & REFL_FLAG_REQUIRED) ? REFL_OMIT_BY_RULES
                                                                             : REFL_OMIT_UNFLAGGED;
-    if (!is_zero_when_missing(field))
-        return REFL_OMIT_BY_RULES;
-    if (form->kind == REFL_FORM_STRING || form->kind == REFL_FORM_CHILD)
-        return REFL_OMIT_NULL;
-    return form->shortcut != REFL_QUICK_RULES && refl_is_scalar(form->type) ? REFL_OMIT_ZERO
-                                                                            : REFL_OMIT_BY_RULES;
+    if (is_simple_scalar(field) && (!field->fallback || form->bare_leaf < REFL_LEAF_FLOAT))
+        return REFL_OMIT_INITIAL;
+    return is_zero_when_missing(field) &&
+                   (form->kind == REFL_FORM_STRING || form->kind == REFL_FORM_CHILD)
+               ? REFL_OMIT_NULL
+               : REFL_OMIT_BY_RULES;
 }
 
 static refl_status add_step(refl_quick_steps *steps, refl_quick_step *step, refl_arena *arena,
@@ -148,9 +189,12 @@ static refl_status add_step(refl_quick_steps *steps, refl_quick_step *step, refl
     step->flag_offset = present ? present->number : 0;
     step->field = field;
     step->optional = !field->always && index < OPTIONAL_FIELDS ? UINT64_C(1) << index : 0;
-    steps->need_filling |= is_zero_when_missing(field) ? 0 : step->optional;
-    steps->is_bare &=
-        field->always && step->shortcut >= REFL_LEAF_BOOL && step->shortcut <= REFL_LEAF_DOUBLE;
+    if (is_simple_scalar(field) && field->fallback)
+        step->initial = refl_load_integer(field->form.bare_leaf, field->fallback);
+    if (is_simple_scalar(field) && !(field->property->flags & REFL_FLAG_REQUIRED))
+        steps->need_initial |= step->initial ? step->optional : 0;
+    else if (!is_zero_when_missing(field))
+        steps->need_filling |= step->optional;
     return make_both_ready(step->keys, arena, field->key, "\":", &steps->longest_key);
 }
 
@@ -161,14 +205,11 @@ REFL_COLD refl_status refl_quick_steps_build(refl_fields *fields, refl_arena *ar
             return REFL_OK;
     const size_t count = fields->count + (fields->migrate != NULL);
     refl_quick_steps *steps = REFL_ARENA_NEW(arena, refl_quick_steps);
-    refl_quick_step *step = steps ? refl_arena_array(arena, count + 1, sizeof *step) : NULL;
+    refl_quick_step *step = steps ? refl_arena_array(arena, count, sizeof *step) : NULL;
     if (!step)
         return REFL_ERROR_MEMORY;
-    *steps = (refl_quick_steps){.first = step,
-                                .fields = step + count - fields->count,
-                                .end = step + count,
-                                .count = count,
-                                .is_bare = !fields->migrate && !fields->finishes};
+    *steps = (refl_quick_steps){
+        .first = step, .fields = step + count - fields->count, .end = step + count, .count = count};
     if (fields->migrate) {
         step->shortcut = REFL_QUICK_VERSION;
         REFL_TRY(make_both_ready(step++->keys, arena, refl_string_of(REFL_VERSION_KEY),
@@ -176,9 +217,6 @@ REFL_COLD refl_status refl_quick_steps_build(refl_fields *fields, refl_arena *ar
     }
     for (size_t i = 0; i < fields->count; i++)
         REFL_TRY(add_step(steps, step++, arena, &fields->items[i]));
-    // A key of more than a block that is longer than any input.
-    for (int format = 0; format < REFL_READY_FORMATS; format++)
-        step->keys[format].length = PTRDIFF_MAX;
     fields->steps = steps;
     return REFL_OK;
 }

@@ -31,7 +31,7 @@ typedef enum refl_omission {
     REFL_OMIT_NEVER,
     REFL_OMIT_NULL,
     REFL_OMIT_UNFLAGGED,
-    REFL_OMIT_ZERO, // a scalar whose bytes are all zero
+    REFL_OMIT_INITIAL, // a scalar that has the bits of `initial`
     REFL_OMIT_BY_RULES,
 } refl_omission;
 
@@ -55,6 +55,7 @@ typedef struct refl_quick_step {
     bool flagged;
     size_t offset, flag_offset;
     const refl_field *field;
+    uint64_t initial;                    // of a scalar, as refl_load_integer gives it
     uint64_t optional;                   // the field's bit if a writer may leave it out, or 0
     refl_ready keys[REFL_READY_FORMATS]; // in JSON, with the colon
 } refl_quick_step;
@@ -62,11 +63,11 @@ typedef struct refl_quick_step {
 struct refl_quick_steps {
     const refl_quick_step *first;  // that of the version, if there is one
     const refl_quick_step *fields; // one for each field
-    const refl_quick_step *end;    // a step whose key matches nothing
-    size_t count;                  // from `first` to `end`
+    const refl_quick_step *end;
+    size_t count; // from `first` to `end`
     size_t longest_key;
-    uint64_t need_filling; // the optional fields that are not simply zero when missing
-    bool is_bare;          // only bools and numbers, which are always written
+    // Of the optional fields that are not zero when missing: the scalars, and the others.
+    uint64_t need_initial, need_filling;
 };
 
 /// The names of an enum's values from `least` up. Values without one have a length of 0.
@@ -105,12 +106,25 @@ REFL_INLINE void refl_store_integer(size_t size, char *to, uint64_t bits)
         *to = (char)bits;
 }
 
+/// False may also mean that it takes the rules to tell.
 REFL_INLINE bool refl_is_surely_in_range(const refl_form *form, const char *at)
 {
-    return refl_in_range(form->range, form->type->detail.tag, at);
+    const refl_range *range = form->range;
+    double real = 0;
+    float single = 0;
+    if (form->bare_leaf < REFL_LEAF_FLOAT)
+        return refl_load_integer(form->bare_leaf, at) - form->sure_low <= form->sure_span;
+    if (form->bare_leaf == REFL_LEAF_FLOAT) {
+        __builtin_memcpy(&single, at, sizeof single);
+        real = single;
+    } else {
+        __builtin_memcpy(&real, at, sizeof real);
+    }
+    return real >= range->minimum && real <= range->maximum;
 }
 
-refl_shortcut refl_shortcut_of(const refl_form *form);
+/// Sets a form's `shortcut`, and what that needs.
+void refl_find_shortcut(refl_form *form);
 
 /// Gives a struct's fields their `steps`, or an enum its `names`, unless they do not lend
 /// themselves to that.

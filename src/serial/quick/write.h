@@ -173,8 +173,9 @@ REFL_INLINE verdict judge(const refl_quick_step *step, const char *owner)
         return refl_load_pointer(at) ? KEPT : LEFT_OUT;
     if (step->omission == REFL_OMIT_UNFLAGGED)
         return owner[step->flag_offset] ? KEPT : LEFT_OUT;
-    if (step->omission == REFL_OMIT_ZERO)
-        return refl_load_integer(step->field->form.bare_leaf, at) ? KEPT : LEFT_OUT;
+    if (step->omission == REFL_OMIT_INITIAL)
+        return refl_load_integer(step->field->form.bare_leaf, at) != step->initial ? KEPT
+                                                                                   : LEFT_OUT;
     return judge_by_rules(step->field, owner);
 }
 
