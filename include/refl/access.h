@@ -78,7 +78,8 @@ enum {
 
 /// What a binding that caches offsets may do without refl_get and refl_set, for a property from the
 /// list of an instance's real type. A write must still keep to the type and the range, and the
-/// member may be misaligned. 0 for NULL. Safe from any thread.
+/// member may be misaligned. An object's listeners do not count here; see refl_is_watched. 0 for
+/// NULL. Safe from any thread.
 unsigned refl_direct_access(const refl_property *property);
 
 /// Compiles a path for instances of `type` and of types derived from it, or gives NULL with an

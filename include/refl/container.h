@@ -80,6 +80,17 @@ typedef struct refl_cursor {
 refl_cursor refl_iterate_key(refl_ref ref, refl_key key);
 bool refl_next(refl_cursor *cursor);
 
+/// Elements that lie as in an array.
+typedef struct refl_elements {
+    void *items; ///< NULL if there are none
+    size_t length;
+} refl_elements;
+
+/// The elements of an array or sequence, until it is next edited, for bindings that index them
+/// directly. It is all zero, with no error, if they do not lie side by side, if one may have a
+/// derived type, or if `ref` is anything else.
+refl_elements refl_elements_of(refl_ref ref);
+
 /* ---- The user's own containers ---- */
 
 /// How to work a container's storage; refl initialises and finalises the elements in it. A

@@ -69,6 +69,12 @@ const refl_type *refl_signature(const refl_function *function);
 /// The type of the result, or NULL for void.
 const refl_type *refl_result_type(const refl_function *function);
 
+/// Something that changes whenever those two may, as after a reload. It is only for comparing.
+REFL_INLINE const void *refl_function_revision(const refl_function *function)
+{
+    return REFL_LOAD_ACQUIRE(&function->detail.code);
+}
+
 /// Whether the caller must free the result, or finalise it if it is not a pointer.
 bool refl_result_is_owned(const refl_function *function);
 

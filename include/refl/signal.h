@@ -127,6 +127,9 @@ refl_connection refl_find_connection(const void *object, const char *signal,
 /// How many connections the signal has.
 size_t refl_connection_count(const void *object, const char *signal);
 
+/// Whether anything listens to `property_changed`, so that a write must go through refl_set.
+bool refl_is_watched(const void *object);
+
 REFL_END_DECLARATIONS
 
 #include <refl/detail/signal.h>

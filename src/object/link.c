@@ -248,3 +248,9 @@ size_t refl_connection_count(const void *object, const char *signal)
         count += is_active(link);
     return count;
 }
+
+bool refl_is_watched(const void *object)
+{
+    return object && refl_first_channel(object) &&
+           refl_connection_count(object, "property_changed") > 0;
+}

@@ -1,6 +1,5 @@
 /// refl_get, refl_set and their kin, where the inline paths do not serve.
 #include "core/builtin.h"
-#include "core/resolve.h"
 #include "value/assign.h"
 #include "value/composite.h"
 
@@ -192,6 +191,15 @@ refl_status refl_bind_key(refl_ref ref, refl_key key, refl_value *value)
     return REFL_OK;
 }
 
+/// The first base of an object has the hook that tells its listeners.
+static bool has_own_change_hook(const refl_type *type)
+{
+    for (; type && (type->base || !(type->flags & REFL_FLAG_IDENTITY)); type = type->base)
+        if (refl_note_hook(type->notes, REFL_HOOK_CHANGED))
+            return true;
+    return false;
+}
+
 unsigned refl_direct_access(const refl_property *property)
 {
     const uint32_t indirect =
@@ -200,5 +208,8 @@ unsigned refl_direct_access(const refl_property *property)
     if (!type || (property->flags & indirect) || property->detail.member->tag ||
         type->kind == REFL_KIND_OPAQUE || refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE))
         return 0;
-    return REFL_DIRECT_READ | (refl_writes_plainly(property) ? REFL_DIRECT_WRITE : 0);
+    const bool is_guarded = (property->flags & (REFL_FLAG_READONLY | REFL_FLAG_TAG)) ||
+                            property->detail.member->present ||
+                            has_own_change_hook(property->detail.holder);
+    return is_guarded ? REFL_DIRECT_READ : REFL_DIRECT_READ | REFL_DIRECT_WRITE;
 }

@@ -312,6 +312,19 @@ TEST(every_kind_of_checked_write_emits_it_once)
     assert_trail("set health ");
 }
 
+TEST(an_object_can_be_written_directly_until_it_is_watched)
+{
+    Door *door = refl_spawn(world, Door);
+    assert_true(refl_direct_access(refl_find_property(refl_typeof(Door), "open")) &
+                REFL_DIRECT_WRITE);
+    assert_true(refl_connect(door, "opened", record, "o", 0));
+    assert_false(refl_is_watched(door) || refl_is_watched(NULL));
+    const refl_connection link = refl_connect(door, "property_changed", record, "c", 0);
+    assert_true(refl_is_watched(door));
+    assert_ok(refl_disconnect(door, link));
+    assert_false(refl_is_watched(door));
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -326,6 +339,7 @@ int main(void)
         IN_WORLD(refuses_connections_that_cannot_work),
         IN_WORLD(adds_signals_to_an_instance_and_to_a_type),
         IN_WORLD(checked_writes_emit_property_changed),
+        IN_WORLD(an_object_can_be_written_directly_until_it_is_watched),
         IN_WORLD(every_kind_of_checked_write_emits_it_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -375,6 +375,23 @@ TEST(packed_elements_own_things_too)
     assert_ok(refl_delete(clone));
 }
 
+REFL_VECTOR(Readings, short);
+
+static void a_span_gives_elements_that_lie_side_by_side(void **state)
+{
+    (void)state;
+    Readings readings = {0};
+    short fixed[3] = {0};
+    const refl_ref ref = refl_ref_of(Readings, &readings);
+    assert_null(refl_elements_of(ref).items);
+    assert_ok(refl_resize(ref, "", 2));
+    assert_true(refl_elements_of(ref).items == readings.items && refl_elements_of(ref).length == 2);
+    assert_int_equal(refl_elements_of(refl_ref_of(short[3], &fixed)).length, 3);
+    assert_null(refl_elements_of(refl_ref_of(short, fixed)).items);
+    assert_null(refl_elements_of((refl_ref){0}).items);
+    assert_ok(refl_fini(ref));
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -391,6 +408,7 @@ int main(void)
         leak_checked(refuses_what_would_corrupt_and_loses_nothing),
         leak_checked(some_arrays_keep_their_length),
         leak_checked(elements_keep_their_alignment),
+        cmocka_unit_test(a_span_gives_elements_that_lie_side_by_side),
         leak_checked(packed_elements_own_things_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
