@@ -134,10 +134,19 @@ refl_status refl_lua_claim(anchor *a, anchor *within, refl_ref target)
     return add_claim(a, within, target);
 }
 
+bool refl_lua_depends_on(const anchor *a, const anchor *other)
+{
+    for (const claim *c = a->claims; c; c = c->next)
+        if (c->within == other ||
+            (c->within->kind == ANCHOR_LOAN && refl_lua_depends_on(c->within, other)))
+            return true;
+    return false;
+}
+
 static refl_ref own_instance(const anchor *a)
 {
     if (a->kind == ANCHOR_OBJECT)
-        return refl_object_ref(refl_find_object(a->world->watch.world, a->id));
+        return anchored(a);
     return a->at ? *a->at : (refl_ref){0};
 }
 

@@ -31,7 +31,7 @@ typedef struct anchor {
     anchor_kind kind;
     unsigned holds;
     bool is_global;
-    bool is_in_no_global; // a loan that has been looked for in them
+    bool has_met_globals; // a loan that has been looked for in them
     refl_value value;     // its type stays after it has ended, for messages
 } anchor;
 
@@ -55,12 +55,19 @@ void *refl_lua_find_object(const binding *b, refl_id id);
 refl_status refl_lua_claim(anchor *a, anchor *within, refl_ref target);
 refl_status refl_lua_inherit_claims(anchor *a, anchor *from);
 
+/// Whether `a` is usable only while `other` is.
+bool refl_lua_depends_on(const anchor *a, const anchor *other);
+
 /// The instance, or all zero if it is gone.
 refl_ref refl_lua_check_anchor(const anchor *a);
 
 REFL_INLINE refl_ref anchored(const anchor *a)
 {
-    return REFL_LIKELY(a->at && !a->claims) ? *a->at : refl_lua_check_anchor(a);
+    if (REFL_LIKELY(a->at && !a->claims))
+        return *a->at;
+    return a->kind == ANCHOR_OBJECT
+               ? refl_object_ref(refl_find_object(a->world->watch.world, a->id))
+               : refl_lua_check_anchor(a);
 }
 
 /// Records why the instance is gone.

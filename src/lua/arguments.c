@@ -3,7 +3,7 @@
 void refl_lua_arguments_open(arguments *a, binding *b)
 {
     a->binding = b;
-    a->count = a->pin_count = 0;
+    a->count = a->pins.count = 0;
     a->keeps_text = false;
     b->frozen++;
 }
@@ -15,19 +15,10 @@ void refl_lua_arguments_ready(arguments *a)
 
 void refl_lua_arguments_close(arguments *a)
 {
-    while (a->pin_count > 0)
-        pin_end(a->binding, &a->pins[--a->pin_count]);
+    refl_lua_unpin(a->binding, &a->pins);
     for (size_t i = 0; i < a->count; i++)
         if (a->values[i].owned)
             refl_value_fini(&a->values[i]);
-}
-
-void refl_lua_pin_argument(arguments *a, lua_State *L, int index, const refl_value *value,
-                           pin_kind kind)
-{
-    const handle *h = lua_touserdata(L, index);
-    pin_begin(a->binding, &a->pins[a->pin_count++], value->owned ? PIN_ANCHOR : kind,
-              h->root->anchor, value->ref);
 }
 
 /// Lua may free its string while a result still points into it, so the function gets a copy that
@@ -44,18 +35,10 @@ static refl_status anchor_text(arguments *a, refl_value *value)
     anchor *holder = refl_lua_anchor(a->binding, ANCHOR_OWNED, &box);
     if (!holder)
         return last_failure();
-    pin_begin(a->binding, &a->pins[a->pin_count++], PIN_ANCHOR, holder, box.ref);
-    holder->holds--;
+    const refl_status status = refl_lua_pin(a->binding, &a->pins, PIN_ANCHOR, holder, box.ref);
+    refl_lua_drop(holder);
     value->string = copy.string;
-    return REFL_OK;
-}
-
-/// What is passed by value shares what it owns with the function, as does a vector for an array.
-static pin_kind pin_for(const refl_type *type, const refl_value *value)
-{
-    const bool is_its_address = type && type->kind == REFL_KIND_POINTER &&
-                                refl_is_a(value->ref.type, refl_element_type(type));
-    return is_its_address || is_object(value->ref) ? PIN_PLACE : PIN_WHOLE;
+    return status;
 }
 
 refl_status refl_lua_take(arguments *a, lua_State *L, int index, const refl_property *parameter)
@@ -69,10 +52,8 @@ refl_status refl_lua_take(arguments *a, lua_State *L, int index, const refl_prop
         return a->keeps_text && value->kind == REFL_VALUE_STRING ? anchor_text(a, value) : REFL_OK;
     if (lua_isnoneornil(L, index) && refl_parameter_default(parameter, value))
         return REFL_OK;
-    TRY(refl_lua_convert(L, a->binding, index, type, NULL, value));
-    if (to_handle(L, a->binding, index))
-        refl_lua_pin_argument(a, L, index, value, pin_for(type, value));
-    return REFL_OK;
+    const destination to = {.binding = a->binding, .borrower = &a->pins};
+    return refl_lua_convert(L, index, type, &to, value);
 }
 
 refl_status refl_lua_take_all(arguments *a, lua_State *L, int first,

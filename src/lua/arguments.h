@@ -10,20 +10,16 @@ enum {
 
 typedef struct arguments {
     binding *binding;
-    size_t count, pin_count;
+    size_t count;
     bool keeps_text; // the result may point into a string that is passed
     refl_value values[MAX_ARGUMENTS];
-    pin pins[MAX_ARGUMENTS + 1];
+    pin_set pins;
 } arguments;
 
 /// Freezes the binding until refl_lua_arguments_ready. Close them in any case.
 void refl_lua_arguments_open(arguments *a, binding *b);
 void refl_lua_arguments_ready(arguments *a);
 void refl_lua_arguments_close(arguments *a);
-
-/// Keeps the handle at `index` where it is until the arguments are closed.
-void refl_lua_pin_argument(arguments *a, lua_State *L, int index, const refl_value *value,
-                           pin_kind kind);
 
 /// Adds the value at `index`, or for nil the parameter's default if it has one. For a NULL
 /// parameter it converts by the value's own shape.

@@ -1,42 +1,12 @@
-/// Calling functions and methods.
+/// Calls with any kind of arguments and results.
 #include "lua/arguments.h"
 #include "lua/library.h"
 
-enum {
-    MAX_SIMPLE_ARGUMENTS = 8
-};
-
-/// A closure's upvalue.
-typedef struct callee {
+typedef struct call {
     binding *binding;
     const refl_function *function;
     call_mode mode;
-    // A reload may change these.
-    const refl_type *signature, *result;
-    bool is_simple; // it has no outputs, and its result is nothing or a plain number
-} callee;
-
-static refl_status study(callee *c)
-{
-    const refl_type *signature = refl_signature(c->function);
-    if (!signature)
-        return last_failure();
-    const refl_type *result = refl_result_type(c->function);
-    if (signature == c->signature && result == c->result)
-        return REFL_OK;
-    c->signature = signature;
-    c->result = result;
-    c->is_simple = c->mode == CALL_VIRTUAL &&
-                   (!result || (result->kind != REFL_KIND_OPAQUE &&
-                                result->kind <= REFL_KIND_FLOAT && result->size <= sizeof(double)));
-    for (size_t i = 0; i < signature->property_count; i++)
-        c->is_simple &= !(signature->properties[i].flags & REFL_FLAG_OUT);
-    return REFL_OK;
-}
-
-/// A call with any kind of arguments and results.
-typedef struct call {
-    callee callee;
+    const refl_type *signature, *result_type;
     arguments arguments;
     refl_value self, result;
     int given;                  // how many values the script passed
@@ -52,12 +22,12 @@ static refl_status blame(const refl_function *function, const char *parameter)
 
 static refl_status take_self(lua_State *L, call *c)
 {
-    if (!to_handle(L, c->callee.binding, 1))
+    if (!to_handle(L, c->binding, 1))
         return refl_fail(REFL_ERROR_TYPE, "it is %s; call a method with a colon",
                          lua_isnone(L, 1) ? "missing" : "not a reflected value");
     TRY(refl_lua_resolve(L, 1, &c->self));
-    refl_lua_pin_argument(&c->arguments, L, 1, &c->self, PIN_PLACE);
-    if (c->self.read_only && !(c->callee.function->flags & REFL_FUNCTION_CONST))
+    TRY(refl_lua_pin_handle(&c->arguments.pins, lua_touserdata(L, 1), PIN_PLACE, &c->self));
+    if (c->self.read_only && !(c->function->flags & REFL_FUNCTION_CONST))
         return refl_fail(REFL_ERROR_READONLY, "it is read-only, and the method may change it");
     return REFL_OK;
 }
@@ -88,7 +58,7 @@ bool refl_lua_is_result(const refl_type *signature, const refl_property *paramet
 /// Makes the variable that the function writes, with the value that it also reads.
 static refl_status make_output(call *c, size_t number)
 {
-    const refl_property *parameter = &c->callee.signature->properties[number];
+    const refl_property *parameter = &c->signature->properties[number];
     const refl_type *type = refl_property_type(parameter), *target = refl_element_type(type);
     refl_value *value = &c->arguments.values[number], made = {0};
     if (value->kind >= REFL_VALUE_LIST && !value->owned) // the script's own, changed in place
@@ -96,7 +66,7 @@ static refl_status make_output(call *c, size_t number)
     const bool is_array = type->kind == REFL_KIND_SEQUENCE;
     size_t length = 0;
     if (is_array)
-        TRY(refl_value_get(&c->arguments.values[only_count(c->callee.signature)], &length));
+        TRY(refl_value_get(&c->arguments.values[only_count(c->signature)], &length));
     const refl_type *made_type = is_array ? refl_vector_of(target) : target;
     refl_status status = made_type ? refl_value_new(&made, made_type) : last_failure();
     if (status == REFL_OK && is_array)
@@ -110,8 +80,8 @@ static refl_status make_output(call *c, size_t number)
 
 static refl_status take_arguments(lua_State *L, call *c)
 {
-    const refl_function *function = c->callee.function;
-    const refl_type *signature = c->callee.signature;
+    const refl_function *function = c->function;
+    const refl_type *signature = c->signature;
     const size_t count = signature->property_count;
     const int first = function->flags & REFL_FUNCTION_METHOD ? 2 : 1;
     int next = first;
@@ -143,14 +113,14 @@ static refl_status take_arguments(lua_State *L, call *c)
 
 static refl_status invoke(call *c)
 {
-    binding *b = c->callee.binding;
-    const refl_function *function = c->callee.function;
+    binding *b = c->binding;
+    const refl_function *function = c->function;
     const arguments *a = &c->arguments;
     if (b->loans && !(function->flags & REFL_FUNCTION_CONST))
         TRY(refl_lua_secure_loans(b));
-    if (c->callee.mode == CALL_VIRTUAL)
+    if (c->mode == CALL_VIRTUAL)
         return refl_call_values(function, c->self.ref, &c->result, a->values, a->count);
-    b->bypass = c->callee.mode == CALL_ORIGINAL ? function : NULL;
+    b->bypass = c->mode == CALL_ORIGINAL ? function : NULL;
     const refl_status status =
         refl_call_exact(function, c->self.ref, &c->result, a->values, NULL, a->count);
     b->bypass = NULL;
@@ -169,40 +139,42 @@ static void push_output(lua_State *L, call *c, size_t number)
         const char *end = memchr(text, '\0', length);
         lua_pushlstring(L, text, end ? (size_t)(end - text) : length);
     } else if (type->kind == REFL_KIND_VALUE) {
-        refl_lua_push_result(L, c->callee.binding, value->ref.ptr, NULL, c->given);
+        refl_lua_push_result(L, c->binding, value->ref.ptr, NULL, c->given);
     } else if (type->kind == REFL_KIND_POINTER) {
         refl_value target = refl_value_view(value->ref);
-        refl_lua_push_result(L, c->callee.binding, &target, NULL, c->given);
+        refl_lua_push_result(L, c->binding, &target, NULL, c->given);
     } else {
-        refl_lua_push_result(L, c->callee.binding, value, NULL, c->given);
+        refl_lua_push_result(L, c->binding, value, NULL, c->given);
     }
 }
 
 static int push_results(lua_State *L)
 {
     call *c = refl_lua_context(L);
-    const refl_type *signature = c->callee.signature;
+    const refl_type *signature = c->signature;
     luaL_checkstack(L, (int)signature->property_count + LUA_MINSTACK, NULL);
-    if (c->callee.result)
-        refl_lua_push_result(L, c->callee.binding, &c->result, c->callee.result, c->given);
+    if (c->result_type)
+        refl_lua_push_result(L, c->binding, &c->result, c->result_type, c->given);
     for (size_t i = 0; i < signature->property_count; i++)
         if (refl_lua_is_result(signature, &signature->properties[i]))
             push_output(L, c, i);
     return lua_gettop(L) - c->given;
 }
 
-REFL_NOINLINE static int call_fully(lua_State *L, callee *shared)
+int refl_lua_call(lua_State *L, binding *b, const refl_function *function, call_mode mode)
 {
-    binding *b = shared->binding;
     if (b->closed)
         return luaL_error(L, "the Lua state is closing");
-    if (refl_lua_check_thawed(b) != REFL_OK || study(shared) != REFL_OK)
-        return refl_lua_raise(L, NULL);
     call c;
-    c.callee = *shared;
+    if (refl_lua_check_thawed(b) != REFL_OK || !(c.signature = refl_signature(function)))
+        return refl_lua_raise(L, NULL);
+    c.binding = b;
+    c.function = function;
+    c.mode = mode;
+    c.result_type = refl_result_type(function);
     c.self = c.result = (refl_value){0};
     c.given = lua_gettop(L);
-    const refl_type *result = c.callee.result;
+    const refl_type *result = c.result_type;
     refl_lua_arguments_open(&c.arguments, b);
     c.arguments.keeps_text =
         result && result->kind >= REFL_KIND_STRUCT && !refl_lua_is_flat(result);
@@ -215,74 +187,6 @@ REFL_NOINLINE static int call_fully(lua_State *L, callee *shared)
     refl_lua_arguments_close(&c.arguments);
     refl_value_fini(&c.self);
     if (status != REFL_OK)
-        return refl_lua_raise(L, c.callee.signature);
+        return refl_lua_raise(L, c.signature);
     return pushed == LUA_OK ? lua_gettop(L) : lua_error(L);
-}
-
-REFL_COLD static int fail_other_result(lua_State *L, const refl_function *function,
-                                       refl_value *result)
-{
-    refl_value_fini(result);
-    return luaL_error(L, "%s: a derived type's method returned another type", function->name);
-}
-
-/// Most calls pass numbers and strings, to a function or to what lies at a fixed offset.
-static int call_function(lua_State *L)
-{
-    callee *c = lua_touserdata(L, lua_upvalueindex(1));
-    binding *b = c->binding;
-    const refl_function *function = c->function;
-    const int first = function->flags & REFL_FUNCTION_METHOD ? 2 : 1;
-    const int count = lua_gettop(L) + 1 - first;
-    if (REFL_UNLIKELY(!c->is_simple || (unsigned)count > MAX_SIMPLE_ARGUMENTS || b->closed ||
-                      (b->frozen | b->loans) || refl_signature(function) != c->signature ||
-                      refl_result_type(function) != c->result))
-        return call_fully(L, c);
-    refl_value values[MAX_SIMPLE_ARGUMENTS], result;
-    for (int i = 0; i < count; i++)
-        if (!to_simple_value(L, first + i, &values[i]) || values[i].kind == REFL_VALUE_NIL)
-            return call_fully(L, c);
-    refl_status status = REFL_OK;
-    if (first == 2) {
-        const handle *h = to_handle(L, b, 1);
-        const refl_ref self = {h ? h->layout->type : NULL, h ? fixed_address(h) : NULL};
-        if (REFL_UNLIKELY(!self.ptr || h->is_readonly))
-            return call_fully(L, c);
-        pin held;
-        pin_begin(b, &held, PIN_PLACE, h->root->anchor, self);
-        status = refl_call_values(function, self, &result, values, (size_t)count);
-        pin_end(b, &held);
-    } else {
-        status = refl_call_values(function, (refl_ref){0}, &result, values, (size_t)count);
-    }
-    if (REFL_UNLIKELY(status != REFL_OK))
-        return refl_lua_raise(L, c->signature);
-    if (result.kind == REFL_VALUE_INT)
-        lua_pushinteger(L, result.integer);
-    else if (result.kind == REFL_VALUE_NIL)
-        return 0;
-    else if (result.kind < REFL_VALUE_STRING)
-        refl_lua_push_plain(L, b, &result, NULL);
-    else
-        return fail_other_result(L, function, &result);
-    return 1;
-}
-
-void refl_lua_push_function(lua_State *L, binding *b, const refl_function *function, call_mode mode)
-{
-    const void *key = (const char *)function + mode;
-    if (refl_lua_recall(L, b, KEPT, key))
-        return;
-    *(callee *)lua_newuserdatauv(L, sizeof(callee), 0) =
-        (callee){.binding = b, .function = function, .mode = mode};
-    lua_pushcclosure(L, call_function, 1);
-    refl_lua_remember(L, b, KEPT, key);
-}
-
-const refl_function *refl_lua_to_function(lua_State *L, int index)
-{
-    if (lua_tocfunction(L, index) != call_function)
-        return NULL;
-    lua_getupvalue(L, index, 1);
-    return ((const callee *)refl_lua_context(L))->function;
 }

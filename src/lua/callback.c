@@ -6,16 +6,15 @@
 static void lend_instance(lua_State *L, callback *c, const refl_value *value, bool is_copy)
 {
     handle *root = refl_lua_new_root(L, c->binding, value->ref.type);
-    refl_value lent = is_copy ? (refl_value){0} : *value;
-    if (is_copy && refl_value_copy(&lent, value) != REFL_OK) { // as with an opaque member
-        if (last_failure() == REFL_ERROR_MEMORY)
+    refl_value lent = {0};
+    if (!is_copy || refl_value_copy(&lent, value) != REFL_OK) { // as with an opaque member
+        if (is_copy && last_failure() == REFL_ERROR_MEMORY)
             refl_lua_raise(L, NULL);
-        lent = *value;
-        lent.read_only = true;
+        lent = refl_value_of(value->ref); // a deferred run's own value is not the loan's to free
+        lent.read_only = value->read_only || is_copy;
     }
     refl_lua_attach(L, root, refl_lua_anchor(c->binding, ANCHOR_LOAN, &lent));
-    pin_begin(c->binding, &c->pins[c->pin_count++], PIN_LOAN, root->anchor, lent.ref);
-    c->binding->loans++;
+    refl_lua_pin(c->binding, &c->pins, PIN_LOAN, root->anchor, lent.ref); // there is room for all
 }
 
 void refl_lua_lend(lua_State *L, callback *c, const refl_value *value, const refl_type *declared)
@@ -58,16 +57,9 @@ refl_status refl_lua_run(callback *c)
         return refl_fail(REFL_ERROR_STATE, "the Lua state is closing or suspended");
     TRY(refl_lua_reserve(L, 2));
     c->status = REFL_OK;
-    c->pin_count = 0;
+    c->pins.count = 0;
     const int ran = refl_lua_protect(L, b, run_protected, c, 0);
-    while (c->pin_count > 0) {
-        const pin *p = &c->pins[--c->pin_count];
-        if (p->kind == PIN_LOAN) {
-            p->anchor->at = NULL;
-            b->loans--;
-        }
-        pin_end(b, p);
-    }
+    refl_lua_unpin(b, &c->pins);
     return ran == LUA_OK ? c->status : refl_lua_record(L, ran);
 }
 

@@ -14,8 +14,7 @@ struct callback {
     refl_status (*take)(lua_State *L, callback *c);
     void *user;
     refl_status status;
-    size_t pin_count;
-    pin pins[MAX_ARGUMENTS + 2];
+    pin_set pins;
 };
 
 /// Runs the function on the main thread. The caller sets what comes before `status`.

@@ -28,18 +28,36 @@ static refl_status box_id(refl_id id, refl_value *value)
     return refl_value_set(value, refl_ref_of(refl_id, &id));
 }
 
+static refl_status fail_no_address(void)
+{
+    return refl_fail(
+        REFL_ERROR_OWNERSHIP,
+        "a pointer cannot lead into what a getter returns or another pointer leads to");
+}
+
 static refl_status admit(const conversion *c, const handle *h, const refl_value *value,
                          bool keeps_address)
 {
-    anchor *source = h->root->anchor;
-    if (keeps_address && !is_object(value->ref) &&
-        (value->owned || (h->reach == REACH_BEYOND && c->to)))
-        return refl_fail(REFL_ERROR_OWNERSHIP, "a pointer cannot lead into what a getter returns "
-                                               "or another pointer leads to");
-    if (!c->to)
+    if (!keeps_address)
+        return refl_lua_admit_copy(c->to, h->root->anchor, value->ref);
+    if (h->reach == REACH_BEYOND && !is_object(value->ref))
+        return fail_no_address();
+    return refl_lua_admit_reference(c->to, h->root->anchor, value->ref);
+}
+
+/// What is passed by value shares what it owns with the function, as does a vector for an array.
+/// What is in a table is copied, and then shares only what it points to.
+static refl_status lend(const conversion *c, const handle *h, const refl_type *type,
+                        const refl_value *value)
+{
+    const bool is_its_address =
+        is_object(value->ref) ||
+        (is_reference(type) && refl_is_a(value->ref.type, refl_element_type(type)));
+    if (c->depth > 0 &&
+        (is_object(value->ref) ||
+         (!is_reference(type) && refl_lua_check_self_contained(value->ref) == REFL_OK)))
         return REFL_OK;
-    return keeps_address ? refl_lua_admit_reference(c->to, source, value->ref)
-                         : refl_lua_admit_copy(c->to, source, value->ref);
+    return refl_lua_pin_handle(c->to->borrower, h, is_its_address ? PIN_PLACE : PIN_WHOLE, value);
 }
 
 static refl_status convert_handle(const conversion *c, int index, const refl_type *type,
@@ -50,11 +68,11 @@ static refl_status convert_handle(const conversion *c, int index, const refl_typ
     const bool has_identity = is_object(value->ref);
     if (has_identity && type == refl_typeof(refl_id))
         return box_id(refl_id_of(value->ref.ptr), value);
-    if (!c->to && c->depth == 0)
-        return REFL_OK;
     const bool keeps_address =
         is_reference(type) || (has_identity && (!type || type->kind == REFL_KIND_VALUE));
-    TRY(admit(c, h, value, keeps_address));
+    if (keeps_address && value->owned && (c->depth > 0 || !c->to->borrower))
+        return fail_no_address();
+    TRY(c->to->borrower ? lend(c, h, type, value) : admit(c, h, value, keeps_address));
     if (c->depth == 0 || keeps_address || value->owned)
         return REFL_OK;
     // In a list, a borrowed instance would be taken for a reference.
@@ -180,7 +198,7 @@ static refl_status convert_entries(conversion *c, int table, const refl_type *ty
 
 static refl_status convert_table(conversion *c, int table, const refl_type *type, refl_value *value)
 {
-    if (is_reference(type) && (c->to || c->depth > 0))
+    if (is_reference(type) && (!c->to->borrower || c->depth > 0))
         return refl_fail(REFL_ERROR_TYPE, "a reference cannot lead to a table; add REFL_OWNED");
     while (type && type->kind == REFL_KIND_POINTER)
         type = refl_element_type(type);
@@ -220,9 +238,10 @@ static refl_status convert(conversion *c, int index, const refl_type *type, refl
                            type ? type->name : "a value");
 }
 
-refl_status refl_lua_convert(lua_State *L, binding *b, int index, const refl_type *type,
-                             const destination *to, refl_value *value)
+refl_status refl_lua_convert(lua_State *L, int index, const refl_type *type, const destination *to,
+                             refl_value *value)
 {
+    binding *b = to->binding;
     const int top = lua_gettop(L);
     b->frozen++;
     const refl_status status = convert(&(conversion){L, b, to, 0}, index, type, value);
@@ -237,7 +256,7 @@ refl_status refl_lua_store(lua_State *L, int index, const destination *to, refl_
                            refl_key path, const refl_type *type)
 {
     refl_value value;
-    TRY(refl_lua_convert(L, to->binding, index, type, to, &value));
+    TRY(refl_lua_convert(L, index, type, to, &value));
     const refl_status status = refl_set(root, path, value);
     refl_value_fini(&value);
     return status;

@@ -32,10 +32,17 @@ REFL_INLINE bool to_simple_value(lua_State *L, int index, refl_value *value)
 }
 
 /// Converts the value at `index` into one that refl can store as `type`, which may be NULL, for the
-/// caller to finalise. It borrows strings and instances. With `to`, it refuses pointers that could
-/// come to dangle there; NULL is for an argument, which is only borrowed.
-refl_status refl_lua_convert(lua_State *L, binding *b, int index, const refl_type *type,
-                             const destination *to, refl_value *value);
+/// caller to finalise. It borrows strings and instances, and refuses pointers that could dangle.
+refl_status refl_lua_convert(lua_State *L, int index, const refl_type *type, const destination *to,
+                             refl_value *value);
+
+/// Pins what a handle has been resolved to.
+REFL_INLINE refl_status refl_lua_pin_handle(pin_set *set, const handle *h, pin_kind kind,
+                                            const refl_value *value)
+{
+    return refl_lua_pin(h->binding, set, value->owned ? PIN_ANCHOR : kind, h->root->anchor,
+                        value->ref);
+}
 
 /// Converts the value at `index` and writes it as refl_set would.
 refl_status refl_lua_store(lua_State *L, int index, const destination *to, refl_ref root,

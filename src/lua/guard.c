@@ -1,24 +1,86 @@
 #include "lua/guard.h"
 
-static bool threatens(refl_ref edited, bool ends, const pin *p)
+typedef struct outside {
+    refl_ref value;
+    reference_visitor *visit;
+    void *user;
+} outside;
+
+static refl_status visit_if_outside(void *user, refl_ref target)
 {
-    if (p->kind == PIN_ANCHOR)
-        return false;
-    const whereabouts where = refl_lua_locate(edited, p->ref, NULL);
-    if (where >= MOVABLE || (where == IN_PLACE && ends))
-        return true;
-    return p->kind == PIN_WHOLE && !refl_lua_is_flat(edited.type) &&
-           (where == IN_PLACE || refl_lua_locate(p->ref, edited, NULL) != NOT_FOUND);
+    const outside *o = user;
+    const bool is_inside =
+        !is_object(target) &&
+        refl_lua_locate(o->value, refl_ref_from(NULL, target.ptr), NULL) != NOT_FOUND;
+    return is_inside ? REFL_OK : o->visit(o->user, target);
+}
+
+/// Visits the references that lead out of a value.
+static refl_status each_outside(refl_ref value, reference_visitor *visit, void *user)
+{
+    return refl_lua_each_reference(value, visit_if_outside, &(outside){value, visit, user});
+}
+
+/* ---- Pins ---- */
+
+refl_status refl_lua_pin(binding *b, pin_set *set, pin_kind kind, anchor *a, refl_ref ref)
+{
+    if (set->count == MAX_PINS)
+        return refl_fail(REFL_ERROR_LIMIT, "one call can borrow at most %d values", MAX_PINS);
+    pin_begin(b, &set->pins[set->count++], kind, a, ref);
+    b->loans += kind == PIN_LOAN;
+    return REFL_OK;
+}
+
+void refl_lua_unpin(binding *b, pin_set *set)
+{
+    while (set->count > 0) {
+        const pin *p = &set->pins[--set->count];
+        if (p->kind == PIN_LOAN) {
+            p->anchor->at = NULL;
+            b->loans--;
+        }
+        pin_end(b, p);
+    }
+}
+
+typedef struct threat {
+    refl_ref edited;
+    bool ends;
+} threat;
+
+static refl_status fail_in_use(refl_ref used)
+{
+    return refl_fail(REFL_ERROR_STATE,
+                     "a running function is using the %s, which this could move or free",
+                     used.type ? used.type->name : "memory");
+}
+
+static refl_status check_spared(void *user, refl_ref used)
+{
+    const threat *t = user;
+    const whereabouts where = refl_lua_locate(t->edited, used, NULL);
+    return where >= MOVABLE || (where == IN_PLACE && t->ends) ? fail_in_use(used) : REFL_OK;
+}
+
+static refl_status check_pin(threat *t, const pin *p)
+{
+    TRY(check_spared(t, p->ref));
+    if ((p->kind != PIN_WHOLE && p->kind != PIN_LOAN) || !anchored(p->anchor).ptr)
+        return REFL_OK;
+    if (p->kind == PIN_WHOLE && (refl_lua_locate(t->edited, p->ref, NULL) != NOT_FOUND ||
+                                 refl_lua_locate(p->ref, t->edited, NULL) != NOT_FOUND))
+        return fail_in_use(p->ref);
+    return each_outside(p->ref, check_spared, t);
 }
 
 refl_status refl_lua_check_pins(const binding *b, refl_ref edited, bool ends)
 {
+    if (!ends && refl_lua_is_flat(edited.type))
+        return REFL_OK;
     for (const pin *p = b->pins; p; p = p->next)
-        if (threatens(edited, ends, p))
-            return refl_fail(REFL_ERROR_STATE,
-                             "a running function is using a %s that this "
-                             "could move or free",
-                             p->ref.type->name);
+        if (p->kind != PIN_ANCHOR)
+            TRY(check_pin(&(threat){edited, ends}, p));
     return REFL_OK;
 }
 
@@ -34,24 +96,55 @@ static refl_status each_candidate(binding *b, refl_status (*visit)(void *user, a
     return REFL_OK;
 }
 
+typedef struct securing {
+    binding *binding;
+    anchor *loan;
+    refl_ref target;
+} securing;
+
 static refl_status secure_in(void *user, anchor *candidate)
 {
-    anchor *loan = user;
-    if (loan->claims || loan == candidate || (candidate->is_global && loan->is_in_no_global) ||
-        refl_lua_locate(anchored(candidate), loan->value.ref, NULL) != MOVABLE)
+    const securing *s = user;
+    if (candidate == s->loan || (candidate->is_global && s->loan->has_met_globals) ||
+        refl_lua_locate(anchored(candidate), s->target, NULL) != MOVABLE)
         return REFL_OK;
-    return refl_lua_claim(loan, candidate, loan->value.ref);
+    // Anchors that point into each other must not come to ask after each other.
+    return refl_lua_depends_on(candidate, s->loan) ? REFL_OK
+                                                   : refl_lua_claim(s->loan, candidate, s->target);
+}
+
+static refl_status secure(void *user, refl_ref target)
+{
+    securing *s = user;
+    s->target = target;
+    return is_object(target) ? REFL_OK : each_candidate(s->binding, secure_in, s);
 }
 
 refl_status refl_lua_secure_loans(binding *b)
 {
     for (const pin *p = b->pins; p; p = p->next) {
-        if (p->kind == PIN_LOAN) {
-            TRY(each_candidate(b, secure_in, p->anchor));
-            p->anchor->is_in_no_global = true;
-        }
+        securing s = {.binding = b, .loan = p->anchor};
+        if (p->kind != PIN_LOAN || !anchored(s.loan).ptr)
+            continue;
+        TRY(secure(&s, p->ref));
+        TRY(each_outside(p->ref, secure, &s));
+        s.loan->has_met_globals = true;
     }
     return REFL_OK;
+}
+
+static refl_status refuse_unless_object(REFL_UNUSED void *user, refl_ref target)
+{
+    return is_object(target)
+               ? REFL_OK
+               : refl_fail(
+                     REFL_ERROR_OWNERSHIP,
+                     "a deferred listener cannot take an argument that points to what may be gone");
+}
+
+refl_status refl_lua_check_self_contained(refl_ref value)
+{
+    return each_outside(value, refuse_unless_object, NULL);
 }
 
 /* ---- Storing references ---- */
@@ -130,26 +223,26 @@ refl_status refl_lua_admit_reference(const destination *to, anchor *source, refl
 typedef struct copying {
     destination to;
     anchor *source;
-    refl_ref value, target;
+    refl_ref target;
 } copying;
-
-static bool leads_inside(const copying *c, refl_ref target)
-{
-    return refl_lua_locate(c->value, refl_ref_from(NULL, target.ptr), NULL) != NOT_FOUND;
-}
 
 static refl_status admit_each(void *user, refl_ref target)
 {
     const copying *c = user;
-    return !is_object(target) && leads_inside(c, target)
-               ? REFL_OK
-               : refl_lua_admit_reference(&c->to, c->source, target);
+    return refl_lua_admit_reference(&c->to, c->source, target);
 }
 
 refl_status refl_lua_admit_copy(const destination *to, anchor *source, refl_ref value)
 {
-    return refl_lua_each_reference(value, admit_each,
-                                   &(copying){.to = *to, .source = source, .value = value});
+    return each_outside(value, admit_each, &(copying){.to = *to, .source = source});
+}
+
+static bool is_passed(const binding *b, const anchor *a)
+{
+    for (const pin *p = b->pins; p; p = p->next)
+        if (p->anchor == a && p->kind != PIN_LOAN)
+            return true;
+    return false;
 }
 
 static refl_status tie_to(void *user, anchor *candidate)
@@ -161,7 +254,7 @@ static refl_status tie_to(void *user, anchor *candidate)
     const whereabouts where = locate_target(candidate, &target);
     if (where == IN_PLACE || where == MOVABLE)
         return refl_lua_claim(c->to.anchor, candidate, target);
-    return candidate == c->source || candidate->kind == ANCHOR_OWNED
+    return candidate == c->source || is_passed(c->to.binding, candidate)
                ? refl_lua_inherit_claims(c->to.anchor, candidate)
                : REFL_OK;
 }
@@ -171,8 +264,6 @@ static refl_status tie_each(void *user, refl_ref target)
     copying *c = user;
     if (is_object(target))
         return admit_object(&c->to, refl_world_of(target.ptr));
-    if (leads_inside(c, target))
-        return REFL_OK;
     c->target = target;
     if (c->source)
         TRY(tie_to(c, c->source));
@@ -181,6 +272,6 @@ static refl_status tie_each(void *user, refl_ref target)
 
 refl_status refl_lua_tie(binding *b, anchor *made, anchor *source)
 {
-    copying c = {.to = {b, made, false}, .source = source, .value = made->value.ref};
-    return refl_lua_each_reference(c.value, tie_each, &c);
+    copying c = {.to = {.binding = b, .anchor = made}, .source = source};
+    return each_outside(made->value.ref, tie_each, &c);
 }

@@ -36,19 +36,38 @@ REFL_INLINE void pin_end(binding *b, const pin *p)
         refl_lua_drop(p->anchor);
 }
 
+enum {
+    MAX_PINS = 96
+};
+
+/// The pins of one call. Only `count` needs a start.
+typedef struct pin_set {
+    size_t count;
+    pin pins[MAX_PINS];
+} pin_set;
+
+refl_status refl_lua_pin(binding *b, pin_set *set, pin_kind kind, anchor *a, refl_ref ref);
+
+/// Ends them all, and with them any loans.
+void refl_lua_unpin(binding *b, pin_set *set);
+
 /// Fails if replacing what is at `edited`, or changing its length, could free what is pinned.
 /// With `ends`, its own bytes go too.
 refl_status refl_lua_check_pins(const binding *b, refl_ref edited, bool ends);
 
 /// Before a function runs that may change what is pinned or global: has each loan that lies in one
-/// of those claim its place there.
+/// of those, or points into it, claim that place.
 refl_status refl_lua_secure_loans(binding *b);
+
+/// Fails if the value has a pointer that leads out of it, other than to an object.
+refl_status refl_lua_check_self_contained(refl_ref value);
 
 /// Where a value is about to be stored.
 typedef struct destination {
     binding *binding;
-    anchor *anchor; // NULL for what the program gets and the script does not keep
-    bool is_beyond; // it lies behind a reference, and so not in the anchor's instance
+    anchor *anchor;    // NULL for what the program gets and the script does not keep
+    bool is_beyond;    // it lies behind a reference, and so not in the anchor's instance
+    pin_set *borrower; // set for an argument, which is pinned and need not outlast the call
 } destination;
 
 /// Fails unless a reference to `target`, which a script reached from `source`, may be stored there.

@@ -26,6 +26,25 @@ void refl_lua_push_root(lua_State *L, int index)
 
 /* ---- Finding what a handle stands for ---- */
 
+/// The indices are those of the last handle, as the others may not have followed the latest edits.
+static char *address_by(const handle *h, const refl_value *steps, char *root)
+{
+    const handle *sequence = h->sequence;
+    if (!sequence)
+        return root + h->offset;
+    const layout *l = sequence->layout;
+    const refl_elements span = refl_elements_of(
+        (refl_ref){l->type, sequence->root_type ? address_by(sequence, steps, root) : NULL});
+    const uint64_t index = steps[sequence->count].natural;
+    return index < span.length ? (char *)span.items + (size_t)index * l->element->size + h->offset
+                               : NULL;
+}
+
+char *refl_lua_address_in_element(const handle *h, char *root)
+{
+    return h->is_removed || h->shift->next ? NULL : address_by(h, h->steps, root);
+}
+
 refl_status refl_lua_root_of(lua_State *L, int index, refl_ref *root)
 {
     const handle *h = lua_touserdata(L, index);
@@ -119,6 +138,8 @@ bool refl_lua_refresh(lua_State *L, int index)
             return false;
         const refl_type *type = h == h->root ? anchored(h->anchor).type : value.ref.type;
         refl_value_fini(&value);
+        if (fixed_address(h)) // it had only to follow an edit
+            break;
         if (h != h->root)
             h->root_type = NULL;
         if (type == h->layout->type)
@@ -182,7 +203,7 @@ int refl_lua_raise_at(lua_State *L, const handle *h, const refl_value *last)
     return luaL_error(L, "%s: %s", lua_tostring(L, -1), cause);
 }
 
-/* ---- Making handles ---- */
+/* ---- Making roots ---- */
 
 handle *refl_lua_new_root(lua_State *L, binding *b, const refl_type *type)
 {
@@ -203,85 +224,4 @@ void refl_lua_attach(lua_State *L, handle *root, anchor *a)
     root->anchor = a;
     root->is_readonly = a->value.read_only;
     root->is_direct = !root->is_readonly;
-}
-
-static void copy_steps(handle *h, const handle *from, const refl_value *steps, size_t count)
-{
-    memcpy(h->steps, from->steps, from->count * sizeof *steps);
-    char *text = (char *)(h->steps + h->count);
-    for (size_t i = 0; i < count; i++) {
-        refl_value *step = &h->steps[from->count + i];
-        *step = steps[i];
-        if (step->kind == REFL_VALUE_STRING) {
-            step->string.text = memcpy(text, step->string.text, step->string.length);
-            step->unterminated = true;
-            text += step->string.length;
-        }
-    }
-}
-
-handle *refl_lua_new_part(lua_State *L, int parent, const refl_value *steps, size_t count,
-                          const refl_type *type)
-{
-    const handle *from = lua_touserdata(L, parent);
-    size_t size = sizeof(handle) + (from->count + count) * sizeof *steps;
-    bool shifts = from->count > 0 && from->shift;
-    for (size_t i = 0; i < count; i++) {
-        size += steps[i].kind == REFL_VALUE_STRING ? steps[i].string.length : 0;
-        shifts |= steps[i].kind == REFL_VALUE_INT;
-    }
-    if (from->count + count > REFL_MAX_PATH_STEPS)
-        luaL_error(L, "the path is longer than %d steps", REFL_MAX_PATH_STEPS);
-    layout *its_layout = refl_lua_layout(L, from->binding, type);
-    if (shifts)
-        refl_lua_start_shifts(L, parent);
-    handle *h = lua_newuserdatauv(L, size, shifts ? 2 : 1);
-    catch_up(L, parent, from);
-    *h = (handle){.binding = from->binding,
-                  .layout = its_layout,
-                  .root = from->root,
-                  .count = (uint16_t)(from->count + count),
-                  .reach = from->reach == REACH_INSIDE ? REACH_INSIDE : REACH_BEYOND,
-                  .is_readonly = from->is_readonly,
-                  .is_computed = from->is_computed,
-                  .is_removed = from->is_removed};
-    copy_steps(h, from, steps, count);
-    lua_pushvalue(L, parent);
-    lua_setiuservalue(L, -2, VALUE_PARENT);
-    if (shifts)
-        refl_lua_track(L, h);
-    push_table(L, from->binding, HANDLE_METATABLE);
-    lua_setmetatable(L, -2);
-    return h;
-}
-
-static void push_new_member(lua_State *L, int parent, const refl_property *property)
-{
-    const handle *from = lua_touserdata(L, parent);
-    const handle was = *from; // a finalizer may find that it has another type by now
-    const refl_value name = refl_value_of(property->name);
-    handle *h = refl_lua_new_part(L, parent, &name, 1, refl_property_type(property));
-    h->root_type = was.root_type;
-    h->offset = was.offset + property->offset;
-    h->is_direct = was.is_direct && (refl_direct_access(property) & REFL_DIRECT_WRITE);
-    h->is_readonly = h->is_readonly || (property->flags & REFL_FLAG_READONLY);
-}
-
-void refl_lua_push_member(lua_State *L, int parent, const member *m)
-{
-    const handle *from = lua_touserdata(L, parent);
-    if (from != from->root) {
-        push_new_member(L, parent, m->property);
-        return;
-    }
-    if (lua_getiuservalue(L, parent, VALUE_PARTS) == LUA_TNIL) {
-        lua_newtable(L);
-        lua_pushvalue(L, -1);
-        lua_setiuservalue(L, parent, VALUE_PARTS);
-    }
-    if (lua_rawgeti(L, -1, m->slot) != LUA_TNIL)
-        return;
-    push_new_member(L, parent, m->property);
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, -4, m->slot);
 }

@@ -28,10 +28,12 @@ typedef struct handle {
     binding *binding; // also tells a handle from other userdata
     layout *layout;   // of the type that was last found there
     struct handle *root;
-    anchor *anchor;             // a root's; NULL once it is finalised
-    const refl_type *root_type; // while the root has this type, it lies at `offset`; or NULL
+    anchor *anchor;                // a root's; NULL once it is finalised
+    const refl_type *root_type;    // while the root has this type, it lies at `offset`; or NULL
+    const struct handle *sequence; // unless NULL, `offset` counts from an element of this
     size_t offset;
-    struct shift *shift; // a root's last; or the first that a part has not followed
+    const refl_range *range; // of the nearest property
+    struct shift *shift;     // a root's last; or the first that a part has not followed
     uint16_t count;
     uint8_t reach;
     bool is_direct;   // at `offset`, and nothing forbids or notices a write
@@ -51,14 +53,18 @@ REFL_INLINE handle *to_handle(lua_State *L, const binding *b, int index)
 /// The same, raising an error instead of giving NULL.
 handle *refl_lua_check_handle(lua_State *L, const binding *b, int index);
 
-/// The address of what is at a fixed offset in an instance that is still there, or NULL.
+char *refl_lua_address_in_element(const handle *h, char *root);
+
+/// The address of what offsets and indices alone lead to, if it is still there, or else NULL.
 REFL_INLINE char *fixed_address(const handle *h)
 {
     const anchor *a = h->root->anchor;
     if (REFL_UNLIKELY(h->binding->closed || !a))
         return NULL;
     const refl_ref root = anchored(a);
-    return REFL_LIKELY(root.type == h->root_type && root.ptr) ? (char *)root.ptr + h->offset : NULL;
+    if (REFL_UNLIKELY(root.type != h->root_type || !root.ptr))
+        return NULL;
+    return h->sequence ? refl_lua_address_in_element(h, root.ptr) : (char *)root.ptr + h->offset;
 }
 
 /* ---- These raise no error ---- */
@@ -101,6 +107,12 @@ void refl_lua_attach(lua_State *L, handle *root, anchor *a);
 /// Pushes a handle to the `type` that some steps lead to from the handle at `parent`.
 handle *refl_lua_new_part(lua_State *L, int parent, const refl_value *steps, size_t count,
                           const refl_type *type);
+
+/// Pushes a new handle to the `type` at the end of a path that was found in the handle at `parent`.
+handle *refl_lua_descend(lua_State *L, int parent, const found_path *path, const refl_type *type);
+
+/// Pushes a handle to an element of the span that the handle at `parent` has a fixed address for.
+void refl_lua_push_element(lua_State *L, int parent, size_t index);
 
 /// Pushes the handle to a property of the struct at `parent` that REFL_DIRECT_READ allows.
 void refl_lua_push_member(lua_State *L, int parent, const member *m);

@@ -73,16 +73,20 @@ static int to_string(lua_State *L)
     const handle *h = lua_touserdata(L, 1);
     refl_value place;
     refl_buffer text = {0};
-    const bool is_there = refl_lua_resolve(L, 1, &place) == REFL_OK;
+    refl_status status = refl_lua_resolve(L, 1, &place);
+    const bool is_there = status == REFL_OK, wants_text = is_there && !is_object(place.ref);
     b->frozen++;
-    const bool has_text =
-        is_there && !is_object(place.ref) && refl_get_text(place.ref, "", &text) == REFL_OK;
+    if (wants_text)
+        status = refl_get_text(place.ref, "", &text);
     b->frozen--;
+    const bool has_text = wants_text && status == REFL_OK;
     refl_value_fini(&place);
     const int pushed = has_text ? refl_lua_protect(L, b, push_text, &text, 0) : LUA_OK;
     refl_buffer_free(&text);
     if (has_text)
         return pushed == LUA_OK ? 1 : lua_error(L);
+    if (status == REFL_ERROR_MEMORY)
+        return refl_lua_raise(L, NULL);
     refl_lua_push_path(L, h, NULL);
     lua_pushfstring(L, is_there ? "%s: %p" : "%s (gone)", lua_tostring(L, -1), (const void *)h);
     return 1;

@@ -5,26 +5,6 @@ enum {
     SPARE_MEMBERS = 6           // for built-in methods, and for those that register later
 };
 
-layout *refl_lua_layout(lua_State *L, const binding *b, const refl_type *type)
-{
-    if (!refl_lua_recall(L, b, KEPT, type)) {
-        const size_t names =
-            type->property_count + refl_list_methods(type, NULL, 0) + SPARE_MEMBERS;
-        size_t capacity = 16;
-        while (capacity < 4 * names)
-            capacity *= 2;
-        const size_t size = sizeof(layout) + capacity * sizeof(member);
-        layout *made = memset(lua_newuserdatauv(L, size, 0), 0, size);
-        made->type = type;
-        made->mask = capacity - 1;
-        if (refl_lua_recall(L, b, KEPT, type)) // a finalizer got there first
-            lua_remove(L, -2);
-        else
-            refl_lua_remember(L, b, KEPT, type);
-    }
-    return refl_lua_context(L);
-}
-
 static shortcut by_size(shortcut first, size_t size)
 {
     for (unsigned i = 0; i < 4; i++)
@@ -46,6 +26,9 @@ shortcut refl_lua_shortcut(const refl_type *type)
         if (type->size == sizeof(float))
             return AS_FLOAT;
         return type->size == sizeof(double) ? AS_DOUBLE : BY_REFL;
+    case REFL_KIND_ENUM:
+    case REFL_KIND_FLAGS:
+        return AS_ENUM;
     case REFL_KIND_STRING:
         return AS_STRING;
     case REFL_KIND_STRUCT:
@@ -53,6 +36,38 @@ shortcut refl_lua_shortcut(const refl_type *type)
     default:
         return is_container(type) ? AS_PART : BY_REFL;
     }
+}
+
+static shortcut store_for(const refl_type *type)
+{
+    const shortcut how = refl_lua_shortcut(type);
+    return how == AS_PART || (how == AS_STRING && !(type->flags & REFL_FLAG_OWNED)) ? BY_REFL : how;
+}
+
+layout *refl_lua_layout(lua_State *L, const binding *b, const refl_type *type)
+{
+    if (!refl_lua_recall(L, b, KEPT, type)) {
+        const size_t names =
+            type->property_count + refl_list_methods(type, NULL, 0) + SPARE_MEMBERS;
+        size_t capacity = 16;
+        while (capacity < 4 * names)
+            capacity *= 2;
+        const size_t size = sizeof(layout) + capacity * sizeof(member);
+        layout *made = memset(lua_newuserdatauv(L, size, 0), 0, size);
+        made->type = type;
+        made->mask = capacity - 1;
+        made->element = is_sequence(type) ? refl_element_type(type) : NULL;
+        if (made->element) {
+            made->element_load = (uint8_t)refl_lua_shortcut(made->element);
+            made->element_store =
+                (uint8_t)(type->flags & REFL_FLAG_CONST ? BY_REFL : store_for(made->element));
+        }
+        if (refl_lua_recall(L, b, KEPT, type)) // a finalizer got there first
+            lua_remove(L, -2);
+        else
+            refl_lua_remember(L, b, KEPT, type);
+    }
+    return refl_lua_context(L);
 }
 
 /// The empty entry for the string at `name`, which is kept from now on, or NULL.
@@ -84,8 +99,8 @@ void refl_lua_learn_property(lua_State *L, const binding *b, layout *l, int name
     added->slot = (int)(property - l->type->properties) + 1;
     if (direct & REFL_DIRECT_READ)
         added->load = (uint8_t)refl_lua_shortcut(type);
-    if ((direct & REFL_DIRECT_WRITE) && added->load < AS_STRING)
-        added->store = added->load;
+    if (direct & REFL_DIRECT_WRITE)
+        added->store = (uint8_t)store_for(type);
 }
 
 void refl_lua_learn_method(lua_State *L, const binding *b, layout *l, int name)

@@ -4,25 +4,7 @@
 #define REFL_LUA_LAYOUT_H
 
 #include "lua/search.h"
-
-/// How a member is read or written. The first leaves it to refl.
-typedef enum shortcut {
-    BY_REFL,
-    AS_FLOAT,
-    AS_DOUBLE,
-    AS_BOOL,
-    AS_INT8,
-    AS_INT16,
-    AS_INT32,
-    AS_INT64,
-    AS_UINT8,
-    AS_UINT16,
-    AS_UINT32,
-    AS_UINT64,
-    AS_STRING,
-    AS_PART,   // a struct or a container at a fixed offset
-    AS_METHOD, // `slot` is its closure's place in the registry
-} shortcut;
+#include "lua/shortcut.h"
 
 typedef struct member {
     const void *key;
@@ -34,6 +16,9 @@ typedef struct member {
 
 typedef struct layout {
     const refl_type *type;
+    const refl_type *element;      // of a sequence
+    struct layout *element_layout; // once it has been needed
+    uint8_t element_load, element_store;
     size_t mask, count;
     member members[];
 } layout;
@@ -55,8 +40,5 @@ REFL_INLINE const member *find_member(const layout *l, const void *key)
 void refl_lua_learn_property(lua_State *L, const binding *b, layout *l, int name,
                              const refl_property *property);
 void refl_lua_learn_method(lua_State *L, const binding *b, layout *l, int name);
-
-/// The shortcut that loads an instance of `type`.
-shortcut refl_lua_shortcut(const refl_type *type);
 
 #endif

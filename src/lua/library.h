@@ -15,7 +15,10 @@ typedef enum call_mode {
 int refl_lua_index(lua_State *L);
 int refl_lua_length(lua_State *L);
 
-/// The string at `index` if it can be a name, or NULL.
+/// The address of the element that the key at 2 names in the handle at 1, if it can be had at once.
+char *refl_lua_element_at(lua_State *L, const handle *h, size_t *index);
+
+/// The string at `index` if it has no NUL in it, or else NULL.
 const char *refl_lua_to_name(lua_State *L, int index);
 
 /// The step that the key at `index` stands for in the handle at 1. Raises an error if there is
@@ -30,15 +33,22 @@ handle *refl_lua_check_current(lua_State *L, const binding *b);
 
 int refl_lua_pairs(lua_State *L);
 
-/* ---- write.c ---- */
+/* ---- store.c ---- */
 
 int refl_lua_newindex(lua_State *L);
+
+/* ---- write.c ---- */
+
+/// Assigns the value at 3 to the key at 2 of the handle at 1.
+int refl_lua_assign(lua_State *L, handle *h);
 extern const luaL_Reg refl_lua_sequence_methods[];
 
 /// refl.emplace(holder, key [, type])
 int refl_lua_emplace(lua_State *L);
 
-/* ---- call.c ---- */
+/* ---- closure.c and call.c ---- */
+
+int refl_lua_call(lua_State *L, binding *b, const refl_function *function, call_mode mode);
 
 /// Pushes the one closure that calls a function in that way.
 void refl_lua_push_function(lua_State *L, binding *b, const refl_function *function,

@@ -11,6 +11,7 @@ typedef struct listener {
     const known_world *world;
     refl_id sender;
     refl_connection connection;
+    bool is_deferred;
     const refl_type *types[REFL_MAX_SIGNAL_PARAMETERS]; // of the parameters, as last seen
     char signal[];
 } listener;
@@ -40,15 +41,20 @@ static void pin_sender(lua_State *L, callback *c, void *sender)
     refl_lua_push_object(L, c->binding, sender);
     const handle *root = refl_lua_context(L);
     if (root)
-        pin_begin(c->binding, &c->pins[c->pin_count++], PIN_ANCHOR, root->anchor, (refl_ref){0});
+        refl_lua_pin(c->binding, &c->pins, PIN_ANCHOR, root->anchor, (refl_ref){0});
 }
 
 static void push_delivery(lua_State *L, callback *c)
 {
     const delivery *d = c->user;
-    for (size_t i = 0; i < d->count; i++)
-        refl_lua_lend(L, c, &d->values[i], d->listener->types[i]);
-    if (c->pin_count > 0)
+    for (size_t i = 0; i < d->count; i++) {
+        const refl_value *value = &d->values[i];
+        if (d->listener->is_deferred &&
+            refl_lua_check_self_contained(refl_value_ref(value)) != REFL_OK)
+            refl_lua_raise(L, NULL);
+        refl_lua_lend(L, c, value, d->listener->types[i]);
+    }
+    if (c->pins.count > 0)
         pin_sender(L, c, d->sender);
 }
 
@@ -130,6 +136,7 @@ static refl_status attach(lua_State *L, listener *l, void *sender, unsigned flag
     if (!sender || !(l->connection = refl_connect_listener(sender, l->signal, &how)))
         return last_failure();
     note_types(l, refl_find_object_signal(sender, l->signal));
+    l->is_deferred = (flags & REFL_DEFERRED) != 0;
     ring_add(&b->listeners, &l->listed);
     return REFL_OK;
 }
@@ -189,7 +196,7 @@ static int emit(lua_State *L)
         return refl_lua_raise(L, NULL);
     arguments a;
     refl_lua_arguments_open(&a, b);
-    refl_lua_pin_argument(&a, L, 1, &sender, PIN_ANCHOR);
+    refl_lua_pin_handle(&a.pins, lua_touserdata(L, 1), PIN_ANCHOR, &sender);
     refl_status status =
         signal ? refl_lua_take_all(&a, L, 3, signal->parameters, signal->parameter_count) : REFL_OK;
     refl_lua_arguments_ready(&a);

@@ -281,7 +281,7 @@ refl_ref refl_lua_ref(lua_State *L, int index)
 refl_status refl_lua_get(lua_State *L, int index, refl_ref out)
 {
     binding *b = find_binding(L);
-    return b ? refl_lua_store(L, lua_absindex(L, index), &(destination){b, NULL, false}, out,
+    return b ? refl_lua_store(L, lua_absindex(L, index), &(destination){.binding = b}, out,
                               refl_steps(NULL, 0), out.type)
              : last_failure();
 }

@@ -60,9 +60,9 @@ static refl_status take_output(lua_State *L, const invocation *it, size_t number
     if (variable.kind == REFL_VALUE_NIL || index > lua_gettop(L) || lua_isnil(L, index))
         return REFL_OK;
     const refl_property *parameter = &it->signature->properties[number];
-    const destination to = {it->override->binding, NULL, false};
+    const destination to = {.binding = it->override->binding};
     refl_value made = {0};
-    TRY(refl_lua_convert(L, to.binding, index, variable.ref.type, &to, &given));
+    TRY(refl_lua_convert(L, index, variable.ref.type, &to, &given));
     // The caller's variable may be uninitialised, unless the function also reads it.
     const bool is_read = (parameter->flags & REFL_FLAG_IN) != 0;
     refl_status status = is_read ? REFL_OK : refl_value_new(&made, variable.ref.type);
@@ -82,7 +82,7 @@ static refl_status take_output(lua_State *L, const invocation *it, size_t number
 /// A result that the caller does not own borrows from a copy, until the next call.
 static refl_status take_borrowed(lua_State *L, const invocation *it, const refl_type *type)
 {
-    const destination to = {it->override->binding, NULL, false};
+    const destination to = {.binding = it->override->binding};
     const bool is_text = type->kind == REFL_KIND_STRING;
     refl_value copy = {0};
     const refl_type *kept = is_text ? refl_owned_pointer_to(refl_typeof(char)) : type;
@@ -104,7 +104,7 @@ static refl_status take_result(lua_State *L, const invocation *it, const refl_ty
     if (type->kind >= REFL_KIND_STRING && type->kind != REFL_KIND_POINTER &&
         !refl_result_is_owned(it->override->function))
         return take_borrowed(L, it, type);
-    const destination to = {it->override->binding, NULL, false};
+    const destination to = {.binding = it->override->binding};
     const refl_ref result = {type, it->result};
     TRY(refl_init(result));
     const refl_status status = refl_lua_store(L, 1, &to, result, refl_steps(NULL, 0), type);

@@ -228,11 +228,13 @@ static bool push_if_inside(lua_State *L, int index, const refl_value *wanted)
     const whereabouts where = refl_lua_locate(place.ref, wanted->ref, &path);
     if (where != IN_PLACE && where != MOVABLE)
         return false;
-    if (path.count == 0 && (place.read_only || !wanted->read_only))
+    if (path.count == 0 && (place.read_only || !wanted->read_only)) {
         lua_pushvalue(L, index);
-    else
-        refl_lua_new_part(L, index, path.steps, path.count, wanted->ref.type)->is_readonly |=
-            wanted->read_only;
+        return true;
+    }
+    handle *part = refl_lua_descend(L, index, &path, wanted->ref.type);
+    part->is_readonly |= wanted->read_only;
+    part->is_direct &= !wanted->read_only;
     return true;
 }
 

@@ -175,41 +175,32 @@ REFL_NOINLINE static char *found_address(lua_State *L, const handle *h)
                : NULL;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define LOAD(T, at) (*(T *)memcpy(&(T){0}, at, sizeof(T)))
-
-/// Pushes what has a shortcut other than AS_PART and AS_METHOD, or gives false.
-REFL_INLINE bool load(lua_State *L, shortcut how, const char *at)
+char *refl_lua_element_at(lua_State *L, const handle *h, size_t *index)
 {
-    switch (how) {
-    case AS_FLOAT:
-        return lua_pushnumber(L, LOAD(float, at)), true;
-    case AS_DOUBLE:
-        return lua_pushnumber(L, LOAD(double, at)), true;
-    case AS_BOOL:
-        return lua_pushboolean(L, *at), true;
-    case AS_INT8:
-        return lua_pushinteger(L, LOAD(int8_t, at)), true;
-    case AS_INT16:
-        return lua_pushinteger(L, LOAD(int16_t, at)), true;
-    case AS_INT32:
-        return lua_pushinteger(L, LOAD(int32_t, at)), true;
-    case AS_UINT8:
-        return lua_pushinteger(L, LOAD(uint8_t, at)), true;
-    case AS_UINT16:
-        return lua_pushinteger(L, LOAD(uint16_t, at)), true;
-    case AS_UINT32:
-        return lua_pushinteger(L, LOAD(uint32_t, at)), true;
-    case AS_INT64:
-    case AS_UINT64:
-        if (how == AS_UINT64 && LOAD(int64_t, at) < 0)
-            return false;
-        return lua_pushinteger(L, LOAD(int64_t, at)), true;
-    case AS_STRING:
-        return lua_pushstring(L, LOAD(const char *, at)), true;
-    default:
-        return false;
-    }
+    if (!h->layout->element || !lua_isinteger(L, 2))
+        return NULL;
+    const refl_elements span = refl_elements_of((refl_ref){h->layout->type, fixed_address(h)});
+    const lua_Unsigned wanted = (lua_Unsigned)lua_tointeger(L, 2) - 1;
+    *index = (size_t)wanted;
+    return wanted < span.length ? (char *)span.items + *index * h->layout->element->size : NULL;
+}
+
+static bool load_enum(lua_State *L, const handle *h, const refl_type *type, const char *at)
+{
+    const refl_value value = refl_value_of(refl_ref_from(type, at));
+    return refl_lua_push_plain(L, h->binding, &value, NULL);
+}
+
+REFL_NOINLINE static int read_element(lua_State *L, handle *h)
+{
+    const shortcut how = h->layout->element_load;
+    size_t index = 0;
+    const char *at = how != BY_REFL ? refl_lua_element_at(L, h, &index) : NULL;
+    if (at && how == AS_PART)
+        refl_lua_push_element(L, 1, index);
+    else if (!at || !(how == AS_ENUM ? load_enum(L, h, h->layout->element, at) : load(L, how, at)))
+        return read_slowly(L, h);
+    return 1;
 }
 
 int refl_lua_index(lua_State *L)
@@ -217,7 +208,7 @@ int refl_lua_index(lua_State *L)
     handle *h = lua_touserdata(L, 1);
     const member *m = find_member(h->layout, lua_topointer(L, 2));
     if (REFL_UNLIKELY(m->load == BY_REFL))
-        return read_slowly(L, h);
+        return read_element(L, h);
     const char *base = fixed_address(h);
     if (REFL_UNLIKELY(!base) && !(base = found_address(L, h)))
         return read_slowly(L, h);
@@ -225,6 +216,8 @@ int refl_lua_index(lua_State *L)
         lua_rawgeti(L, LUA_REGISTRYINDEX, m->slot);
     else if (m->load == AS_PART)
         refl_lua_push_member(L, 1, m);
+    else if (m->load == AS_ENUM)
+        load_enum(L, h, refl_property_type(m->property), base + m->offset);
     else if (!load(L, m->load, base + m->offset))
         return read_slowly(L, h);
     return 1;

@@ -22,8 +22,6 @@ static void push_blank(lua_State *L)
 void refl_lua_start_shifts(lua_State *L, int index)
 {
     handle *root = ((handle *)lua_touserdata(L, index))->root;
-    if (root->shift)
-        return;
     refl_lua_push_root(L, index);
     push_blank(L);
     if (!root->shift) { // a finalizer may have got there first
@@ -34,12 +32,17 @@ void refl_lua_start_shifts(lua_State *L, int index)
     lua_pop(L, 2);
 }
 
-void refl_lua_track(lua_State *L, handle *part)
+void refl_lua_track(lua_State *L, int parent, handle *part)
 {
-    refl_lua_push_root(L, -1);
-    lua_getiuservalue(L, -1, VALUE_LAST_SHIFT);
-    lua_setiuservalue(L, -3, VALUE_SEEN_SHIFT);
-    lua_pop(L, 1);
+    const handle *from = lua_touserdata(L, parent);
+    if (from->shift) { // a root's last, or the same one as a part that is up to date
+        lua_getiuservalue(L, parent, from == from->root ? VALUE_LAST_SHIFT : VALUE_SEEN_SHIFT);
+    } else {
+        refl_lua_push_root(L, parent);
+        lua_getiuservalue(L, -1, VALUE_LAST_SHIFT);
+        lua_replace(L, -2);
+    }
+    lua_setiuservalue(L, -2, VALUE_SEEN_SHIFT);
     part->shift = part->root->shift;
 }
 

@@ -21,10 +21,11 @@ typedef struct shift {
     shift_kind kind;
 } shift;
 
-/// Has the part at the top of the stack follow edits from now on. Its root must have a list.
-void refl_lua_track(lua_State *L, handle *part);
+/// Has the part at the top of the stack follow edits from now on. Its root must have a list,
+/// and its parent must be up to date.
+void refl_lua_track(lua_State *L, int parent, handle *part);
 
-/// Gives the root of the handle at `index` a list, if it has none. May raise an error.
+/// Gives the root of the handle at `index` its list. May raise an error.
 void refl_lua_start_shifts(lua_State *L, int index);
 
 /// Applies the edits that the part at `index` has not followed.

@@ -99,7 +99,7 @@ static int make_instance(lua_State *L, binding *b, const making *m)
         return refl_lua_raise(L, NULL);
     refl_lua_attach(L, root, refl_lua_anchor(b, ANCHOR_OWNED, &box));
     refl_lua_account(L, m->type);
-    const destination to = {b, root->anchor, false};
+    const destination to = {.binding = b, .anchor = root->anchor};
     refl_status status = REFL_OK;
     if (m->constructs)
         status = construct(L, b, m, root->anchor, NULL);

@@ -3,8 +3,6 @@
 #include "lua/library.h"
 #include "lua/shift.h"
 
-#include <float.h>
-
 typedef enum edit_kind {
     EDIT_SET,
     EDIT_EMPLACE,
@@ -98,10 +96,10 @@ static refl_status apply(lua_State *L, const handle *h, const edit *e, refl_ref 
     TRY(refl_lua_root_of(L, 1, &root));
     if (b->pins)
         TRY(check_unused(b, h, place, e));
-    const destination to = {b, h->root->anchor, h->reach != REACH_INSIDE};
+    const destination to = {b, h->root->anchor, h->reach != REACH_INSIDE, NULL};
     refl_value value = {0}, room[h->count + 1];
     if (e->source)
-        TRY(refl_lua_convert(L, b, e->source, e->type, &to, &value));
+        TRY(refl_lua_convert(L, e->source, e->type, &to, &value));
     const shift_kind kind = shift_of(h, e);
     shift *noted = kind ? refl_lua_note_shift(L, 1, kind, (size_t)e->step.natural) : NULL;
     pin held;
@@ -157,7 +155,7 @@ static edit_kind assignment_kind(lua_State *L, const refl_type *type, const refl
     return is_nil ? EDIT_REMOVE : EDIT_INSERT;
 }
 
-REFL_NOINLINE static int write_slowly(lua_State *L, handle *h)
+int refl_lua_assign(lua_State *L, handle *h)
 {
     const char *name = refl_lua_to_name(L, 2);
     const refl_property *property =
@@ -176,64 +174,6 @@ REFL_NOINLINE static int write_slowly(lua_State *L, handle *h)
                                 : NULL;
     e.kind = assignment_kind(L, type, &e.step);
     return run(L, h, e);
-}
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define STORE_IF(fits, T, at, x) ((fits) && (memcpy(at, &(T){(T)(x)}, sizeof(T)), true))
-
-/// Doubles hold every bound that this lets pass exactly, or else it is left to refl.
-REFL_INLINE bool is_in_range(const refl_range *range, double x)
-{
-    return REFL_LIKELY(!range) || (x > range->minimum && x < range->maximum);
-}
-
-REFL_INLINE bool store_integer(shortcut how, char *at, lua_Integer x)
-{
-    switch (how) {
-    case AS_INT8:
-        return STORE_IF(x == (int8_t)x, int8_t, at, x);
-    case AS_INT16:
-        return STORE_IF(x == (int16_t)x, int16_t, at, x);
-    case AS_INT32:
-        return STORE_IF(x == (int32_t)x, int32_t, at, x);
-    case AS_UINT8:
-        return STORE_IF(x == (uint8_t)x, uint8_t, at, x);
-    case AS_UINT16:
-        return STORE_IF(x == (uint16_t)x, uint16_t, at, x);
-    case AS_UINT32:
-        return STORE_IF(x == (uint32_t)x, uint32_t, at, x);
-    default:
-        return STORE_IF(how == AS_INT64 || x >= 0, int64_t, at, x);
-    }
-}
-
-/// Stores the value at 3 if it plainly fits, or else gives false.
-REFL_INLINE bool store(lua_State *L, shortcut how, const refl_range *range, char *at)
-{
-    if (how >= AS_INT8) {
-        if (!lua_isinteger(L, 3))
-            return false;
-        const lua_Integer x = lua_tointeger(L, 3);
-        return is_in_range(range, (double)x) && store_integer(how, at, x);
-    }
-    if (how == AS_BOOL)
-        return STORE_IF(!range && lua_isboolean(L, 3), bool, at, lua_toboolean(L, 3));
-    if (lua_type(L, 3) != LUA_TNUMBER)
-        return false;
-    const double x = lua_tonumber(L, 3);
-    if (how == AS_DOUBLE)
-        return STORE_IF(is_in_range(range, x), double, at, x);
-    return STORE_IF(__builtin_fabs(x) <= FLT_MAX && is_in_range(range, (float)x), float, at, x);
-}
-
-int refl_lua_newindex(lua_State *L)
-{
-    handle *h = lua_touserdata(L, 1);
-    const member *m = find_member(h->layout, lua_topointer(L, 2));
-    char *base = m->store != BY_REFL && h->is_direct ? fixed_address(h) : NULL;
-    if (REFL_LIKELY(base && store(L, m->store, m->property->range, base + m->offset)))
-        return 0;
-    return write_slowly(L, h);
 }
 
 /* ---- What scripts call ---- */

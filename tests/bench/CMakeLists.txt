@@ -14,6 +14,7 @@ target_link_libraries(bench PRIVATE refl::refl m ${refl_system_libraries})
 target_compile_definitions(bench PRIVATE REFL_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 if(TARGET refl-lua)
     target_link_libraries(bench PRIVATE refl-lua)
+    target_compile_definitions(bench PRIVATE BENCH_HAS_LUA)
 endif()
 
 add_subdirectory(peers)

@@ -109,7 +109,9 @@ do -- A result with pointers in it lasts as long as what they point to.
     hero.held = finding.item
     assert(copy.item.name == "cup" and missing.text == ("x"):rep(50) and hero.held.name == "cup")
     fails("could outlive", function() hero.anything = missing end)
+    local passed_on = F.echo({ finding })
     hero.bag:clear()
+    fails("has moved or is gone", function() return passed_on[1] end)
     fails("has moved or is gone", function() return finding.item end)
     fails("has moved or is gone", function() return copy.item end)
 end
@@ -143,7 +145,7 @@ do -- Arguments are lent until their function returns, whichever way it does.
 
     -- Meanwhile a script cannot free them, and notices if a function that it calls does.
     entity:connect("found", function(item)
-        fails("a running function is using a Item", entity.bag.clear, entity.bag)
+        fails("a running function is using the Item", entity.bag.clear, entity.bag)
         fails("running function", function() entity.bag = {} end)
         entity.bag[2].name, entity.name = "fine", "fine"
         entity:drop_all()
@@ -151,6 +153,21 @@ do -- Arguments are lent until their function returns, whichever way it does.
     end)
     entity:rummage()
     assert(reported() == "" and #entity.bag == 0)
+
+    -- The same goes for what they point to. A deferred run has no way to tell.
+    fill(hero)
+    local other = T.Entity()
+    other:connect("told", function(finding)
+        fails("running function", hero.bag.clear, hero.bag)
+        F.rob_hero()
+        fails("has moved or is gone", function() return finding.item end)
+    end)
+    other:connect("told", error, "deferred")
+    other:connect("found", function(item) kept = item.name end, "deferred")
+    other:emit("found", hero.bag[2])
+    other:emit("told", hero:search("cup"), {})
+    flush()
+    assert(kept == "bow" and reported():find("a deferred listener cannot take"))
 
     fill(hero)
     refl.override(T.Item.use, function(self)
