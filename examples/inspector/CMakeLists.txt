@@ -9,6 +9,7 @@ if(NOT REFL_GUI_FOUND)
 endif()
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
 
 add_library(inspector_parts OBJECT editor.cpp scene.c window.cpp)
 target_include_directories(inspector_parts PUBLIC .)

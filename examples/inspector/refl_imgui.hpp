@@ -120,9 +120,11 @@ struct Box {
         canvas->AddText(nullptr, 0, at, color, text, nullptr, wrap, &clip);
     }
 
+    // NOLINTBEGIN(misc-non-private-member-variables-in-classes): any values make a box.
     ImDrawList *canvas = ImGui::GetWindowDrawList();
     ImVec2 start = ImGui::GetCursorScreenPos();
     float width, height = ImGui::GetFrameHeight();
+    // NOLINTEND(misc-non-private-member-variables-in-classes)
 };
 
 inline float padding()
@@ -315,13 +317,15 @@ class Panel
         return history_.get();
     }
 
+    // NOLINTBEGIN(misc-non-private-member-variables-in-classes): settings, as in ImGuiStyle.
     /// Runs after each control has been drawn, while it is Dear ImGui's last item, so that it can
     /// add a context menu or a drop target. `control` is "label", "value", "reset" and so on.
     std::function<void(const std::string &path, const std::string &control)> on_control;
 
-    size_t page_size = 50;     ///< how many elements a container shows at once
+    size_t page_size = 50;     ///< how many elements a container shows at once; not 0
     float label_share = 0.36f; ///< of the panel's width
     ImU32 error_color = IM_COL32(240, 106, 106, 255);
+    // NOLINTEND(misc-non-private-member-variables-in-classes)
 
   private:
     using Box = detail::Box;
@@ -756,7 +760,7 @@ class Panel
     static std::string hint_for(const refl_property &parameter)
     {
         refl_value fallback = {};
-        const std::string name = refl_label_of(parameter.name, parameter.notes).text;
+        std::string name = refl_label_of(parameter.name, parameter.notes).text;
         if (!refl_parameter_default(&parameter, &fallback))
             return name;
         return name + ": " +

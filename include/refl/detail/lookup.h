@@ -122,6 +122,7 @@ REFL_END_DECLARATIONS
 /// The lambda lets it stand outside a function, as in a member's initialiser.
 #define REFL_TYPEOF_(T, allow_opaque) \
     ([] { return REFL_CACHED_TYPE_(#T, allow_opaque, REFL_DEFINE_SHAPE_(T)); }())
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REFL_POINTER_TO_(T, pointer) static_cast<std::add_const_t<T> *>(pointer)
 
 #endif

@@ -168,9 +168,11 @@ static refl_status report_all(call *c, const refl_value *result)
         REFL_TRY(report(c, start, NULL,
                         result->kind >= REFL_VALUE_LIST && result->owned ? result->ref
                                                                          : refl_value_ref(result)));
-    for (size_t i = 0; i < c->count; i++)
-        if (refl_find_property(c->signature, c->names[i])->flags & REFL_FLAG_OUT)
+    for (size_t i = 0; i < c->count; i++) {
+        const refl_property *parameter = refl_find_property(c->signature, c->names[i]);
+        if (parameter && (parameter->flags & REFL_FLAG_OUT))
             REFL_TRY(report(c, start, c->names[i], c->owners[i].ref));
+    }
     return REFL_OK;
 }
 

@@ -106,7 +106,7 @@ static refl_status write_color(const refl_row *row, void *context)
         uint32_t packed = 0;
         for (size_t i = 0; i < 4; i++)
             packed = packed << 8 | refl_color_byte(rgba[i]);
-        return refl_set(row->root, row->path, packed);
+        return refl_set(row->root, row->path, refl_value_uint(packed));
     }
     refl_value draft = {0};
     REFL_TRY(refl_value_box(&draft, row->ref));

@@ -45,11 +45,11 @@ static uint64_t rank_of(refl_number number, uint64_t zero)
                                                                          : number.natural + zero;
 }
 
-static uint64_t clamped(uint64_t rank, uint64_t low, uint64_t high)
+static uint64_t clamped(uint64_t x, uint64_t low, uint64_t high)
 {
-    if (rank < low)
+    if (x < low)
         return low;
-    return rank > high ? high : rank;
+    return x > high ? high : x;
 }
 
 static refl_value drag_integer(const refl_row *row, refl_number start, double distance)

@@ -4,6 +4,7 @@
 #include "value/storage.h"
 
 #include <refl/dynamic.h>
+#include <stdio.h>
 #include <string.h>
 
 /// One pass over the parts of a row.
@@ -107,7 +108,8 @@ static refl_status may_hold_match(const refl_row *row, size_t *budget, bool *fou
     *found = buttons > 0;
     if (*found || !has_named_parts(row))
         return REFL_OK;
-    pass inner = {.parent = row, .visitor = stop_at_first, .user = found, .budget = budget};
+    pass inner = {.parent = row, .visitor = stop_at_first, .user = found};
+    inner.budget = budget;
     const refl_status status = *budget > 0 ? visit_parts(&inner, NULL) : REFL_OK;
     *found |= *budget == 0;
     return status;
@@ -201,9 +203,10 @@ static refl_status visit_member(pass *p, const refl_property *property, refl_val
         return at.status;
     if (read == REFL_ERROR_MEMORY || p->unfiltered)
         return read;
-    char problem[256] = "";
+    char problem[256];
     bool shown = false;
-    row.problem = strncat(problem, refl_last_error()->cause, sizeof problem - 1);
+    snprintf(problem, sizeof problem, "%s", refl_last_error()->cause);
+    row.problem = problem;
     return deliver(p, &row, &shown);
 }
 

@@ -112,7 +112,7 @@ static double step_for(const refl_row *row)
         return step;
     if (whole)
         return 1;
-    if (row->widget != REFL_WIDGET_SLIDER)
+    if (!suits_a_slider(row->range))
         return 0.01;
     const double span = row->range->maximum - row->range->minimum;
     double divisor = 1;

@@ -17,7 +17,7 @@ template <class T> struct Instance : T {
     {
         refl_fini(ref);
     }
-    refl_ref ref;
+    refl_ref ref; // NOLINT(misc-non-private-member-variables-in-classes): as those of T are
 };
 
 static Scene &filled(Scene &scene)
