@@ -18,6 +18,8 @@ function(refl_configure_library target)
     target_compile_features(${target} PUBLIC c_std_11)
     target_compile_definitions(${target} PRIVATE REFL_BUILDING)
     target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+    # GCC would join the two halves of a refl_ref through memory, which stalls each call.
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
     set_target_properties(${target} PROPERTIES
         VERSION ${PROJECT_VERSION}
         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -26,12 +26,12 @@ size_t refl_length_key(refl_ref ref, refl_key key);
 /// The same, with the element set to `value` as refl_set would. It may be one of the elements.
 #define refl_append_value(ref, key, value) refl_insert_value(ref, key, SIZE_MAX, value)
 #define refl_insert_value(ref, key, index, value) \
-    refl_insert_converted(ref, REFL_KEY_OF_(key), index, refl_value_of(value))
+    refl_status_of_(refl_insert_key(ref, REFL_KEY_OF_(key), index, REFL_VALUE_AT_(value)))
 refl_ref refl_insert_key(refl_ref ref, refl_key key, size_t index, const refl_value *value);
 
 /// The map's element for `map_key`, added with its defaults if it is new. `ptr` is NULL on failure.
-#define refl_put(ref, key, map_key) refl_put_key(ref, REFL_KEY_OF_(key), refl_value_of(map_key))
-refl_ref refl_put_key(refl_ref ref, refl_key key, refl_value map_key);
+#define refl_put(ref, key, map_key) refl_put_key(ref, REFL_KEY_OF_(key), REFL_VALUE_AT_(map_key))
+refl_ref refl_put_key(refl_ref ref, refl_key key, const refl_value *map_key);
 
 /// Finalises and removes the element that the key's last step names: `bag[0]`, `prices["rope"]`.
 #define refl_remove(ref, key) refl_remove_key(ref, REFL_KEY_OF_(key))
@@ -53,8 +53,8 @@ refl_ref refl_emplace_key(refl_ref ref, refl_key key, const refl_type *type);
 /// A map's element with the key `wanted`, or a sequence's first element that equals `wanted`, whose
 /// index then goes to `index` unless that is NULL. `ptr` is NULL, with no error, if there is none.
 #define refl_find_element(ref, key, wanted, index) \
-    refl_find_element_key(ref, REFL_KEY_OF_(key), refl_value_of(wanted), index)
-refl_ref refl_find_element_key(refl_ref ref, refl_key key, refl_value wanted, size_t *index);
+    refl_find_element_key(ref, REFL_KEY_OF_(key), REFL_VALUE_AT_(wanted), index)
+refl_ref refl_find_element_key(refl_ref ref, refl_key key, const refl_value *wanted, size_t *index);
 
 /// One entry of a map. A string key is its text, terminated; any other is the integer's address.
 typedef struct refl_map_item {
@@ -118,10 +118,9 @@ typedef struct refl_container_ops {
     bool (*next)(const refl_type *type, const void *container, refl_map_item *item);
 } refl_container_ops;
 
-REFL_INLINE refl_status refl_insert_converted(refl_ref ref, refl_key key, size_t index,
-                                              refl_value value)
+REFL_INLINE refl_status refl_status_of_(refl_ref made)
 {
-    return refl_insert_key(ref, key, index, &value).ptr ? REFL_OK : refl_last_error()->code;
+    return made.ptr ? REFL_OK : refl_last_error()->code;
 }
 
 /// What REFL_MAP uses.

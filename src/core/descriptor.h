@@ -94,6 +94,7 @@ typedef struct refl_traits {
     const refl_property *held_element, *held_key; // of a declared container, resolved lazily
     const refl_hook *hooks[REFL_HOOK_COUNT];      // the nearest of each kind, inherited or not
     refl_index constants, values;                 // of refl_constant and of refl_valued
+
     const refl_property *shortcuts;
     size_t shortcut_count;
     const char *source;
@@ -134,9 +135,31 @@ REFL_INLINE bool refl_is_scalar(const refl_type *type)
     return type->kind >= REFL_KIND_BOOL && type->kind <= REFL_KIND_FLAGS;
 }
 
+/// What a plain load of an instance gives: a number with that tag, a string, or else nothing.
+REFL_INLINE uint8_t refl_get_tag(const refl_type *type)
+{
+    return type->kind == REFL_KIND_STRING ? REFL_TAG_STRING : type->detail.tag;
+}
+
 REFL_INLINE bool refl_is_enum(const refl_type *type)
 {
     return type->kind == REFL_KIND_ENUM || type->kind == REFL_KIND_FLAGS;
+}
+
+/// More values of a property's `set_tag`: a write needs nothing from the property or its holder,
+/// but is more than a store.
+enum {
+    REFL_SET_CONSTANT = UINT8_MAX - 1,
+    REFL_SET_CONTENTS
+};
+
+REFL_INLINE uint8_t refl_set_tag(const refl_type *type, bool is_aligned)
+{
+    if (refl_is_scalar(type) && !refl_is_enum(type))
+        return type->detail.tag;
+    if (type->kind == REFL_KIND_ENUM)
+        return REFL_SET_CONSTANT;
+    return is_aligned ? REFL_SET_CONTENTS : 0;
 }
 
 /// Whether the type is a counted array, which cannot exist apart from the struct with its count.
@@ -159,6 +182,12 @@ bool refl_tag_selects(const refl_property *property, const void *owner);
 
 /// Fails with the nearest of a struct's properties to a name that it lacks.
 REFL_COLD refl_status refl_fail_no_property(const refl_type *type, const char *name, size_t length);
+
+/// Whether `value` is that of the constant with that index, as in an enum that counts up from 0.
+REFL_INLINE bool refl_is_own_index(const refl_type *type, int64_t value)
+{
+    return (uint64_t)value < type->constant_count && type->constants[value].value == value;
+}
 
 /// Fails unless `value` is one of an enum's constants or, for flags, made of their bits.
 refl_status refl_check_constant(const refl_type *type, int64_t value);

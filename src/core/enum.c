@@ -42,6 +42,8 @@ static uint64_t bits_within(const refl_type *type, uint64_t value)
 
 refl_status refl_check_constant(const refl_type *type, int64_t value)
 {
+    if (refl_is_own_index(type, value))
+        return REFL_OK;
     const bool valid = type->kind == REFL_KIND_FLAGS
                            ? bits_within(type, (uint64_t)value) == (uint64_t)value
                            : refl_find_constant_by_value(type, value) != NULL;
@@ -68,7 +70,8 @@ static refl_status add_constant(const refl_type *type, const char *text, const c
     while (text < end && end[-1] == ' ')
         end--;
     const size_t length = (size_t)(end - text);
-    const refl_constant *constant = refl_index_find(&type->detail.traits->constants, text, length);
+    const refl_constant *constant =
+        refl_index_find_inline(&type->detail.traits->constants, text, length);
     if (!constant)
         return fail_no_constant(type, text, length);
     *value |= constant->value;

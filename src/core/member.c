@@ -172,7 +172,8 @@ bool refl_writes_plainly(const refl_property *property)
 {
     const uint32_t special = REFL_FLAG_READONLY | REFL_FLAG_TAG | REFL_FLAG_OVERLAPS;
     return !(property->flags & special) && !property->detail.member->present &&
-           !refl_hook_of(property->detail.holder, REFL_HOOK_CHANGED);
+           !refl_hook_of(property->detail.holder, REFL_HOOK_CHANGED) &&
+           !refl_hook_of(property->detail.holder, REFL_HOOK_DYNAMIC_TYPE);
 }
 
 void refl_publish_access(refl_property *property, const refl_type *type)
@@ -181,15 +182,22 @@ void refl_publish_access(refl_property *property, const refl_type *type)
         !(property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR)) && !property->detail.member->tag;
     const bool aligned =
         property->offset % type->align == 0 && property->detail.holder->align >= type->align;
-    const uint8_t get = in_memory && !(property->flags & REFL_FLAG_ATOMIC) ? type->detail.tag : 0;
-    const uint8_t store = refl_writes_plainly(property) && !refl_is_enum(type) ? get : 0;
-    REFL_STORE_RELAXED(&property->detail.get_tag, get);
-    REFL_STORE_RELAXED(&property->detail.store_tag, store);
-    REFL_STORE_RELAXED(&property->detail.set_tag, property->range ? 0 : store);
-    REFL_STORE_RELAXED(&property->detail.storage,
-                       in_memory && aligned ? type->detail.storage : NULL);
+    // No pointer in an untagged union can be trusted.
+    const uint32_t checked =
+        REFL_FLAG_ATOMIC | (type->kind == REFL_KIND_STRING ? REFL_FLAG_OVERLAPS : 0);
+    const uint8_t get = in_memory && !(property->flags & checked) ? refl_get_tag(type) : 0;
+    const uint8_t store =
+        get && refl_writes_plainly(property) && !refl_is_enum(type) ? type->detail.tag : 0;
+    const bool is_plain = in_memory && !(property->flags & REFL_FLAG_ATOMIC) && !property->range &&
+                          refl_writes_plainly(property);
     if (property->kind != type->kind)
         REFL_STORE_RELAXED(&property->kind, type->kind);
+    REFL_STORE_RELAXED(&property->detail.get_tag, get);
+    REFL_STORE_RELAXED(&property->detail.store_tag, store);
+    REFL_STORE_RELAXED(&property->detail.set_tag,
+                       is_plain ? refl_set_tag(type, in_memory && aligned) : 0);
+    REFL_STORE_RELAXED(&property->detail.storage,
+                       in_memory && aligned ? type->detail.storage : NULL);
 }
 
 REFL_COLD const refl_type *refl_resolve_member(const refl_property *property,

@@ -11,14 +11,27 @@
 static const double two_to_63 = 0x1p63;
 static const double two_to_64 = 0x1p64;
 
-static uint64_t load_bits(const void *from, size_t size)
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-branch-clone,bugprone-signed-char-misuse,cert-str34-c)
+#define LOAD_CASE(T, its_tag)                                                    \
+    case its_tag: {                                                              \
+        T x;                                                                     \
+        memcpy(&x, from, sizeof x);                                              \
+        return refl_tag_is_real(its_tag)     ? refl_number_of_real((double)x)    \
+               : refl_tag_is_signed(its_tag) ? refl_number_of_int((int64_t)x)    \
+                                             : refl_number_of_uint((uint64_t)x); \
+    }
+
+refl_number refl_number_load(unsigned tag, const void *from)
 {
-    if (size == 4)
-        return refl_load32(from);
-    if (size == 8)
-        return refl_load64(from);
-    return size == 1 ? *(const uint8_t *)from : refl_load16(from);
+    if (tag == REFL_TAG_BOOL) // one in a union may hold any byte
+        return refl_number_of_int(*(const uint8_t *)from != 0);
+    switch (tag) {
+        REFL_NUMBERS_(LOAD_CASE)
+    default:
+        return refl_number_of_int(0);
+    }
 }
+// NOLINTEND(bugprone-macro-parentheses,bugprone-branch-clone,bugprone-signed-char-misuse,cert-str34-c)
 
 static void store_bits(void *to, size_t size, uint64_t bits)
 {
@@ -30,37 +43,6 @@ static void store_bits(void *to, size_t size, uint64_t bits)
         *(uint8_t *)to = (uint8_t)bits;
     else
         refl_store16(to, (uint16_t)bits);
-}
-
-static double load_real(unsigned tag, const void *from)
-{
-    union {
-        float narrow;
-        double real;
-        long double wide;
-    } loaded;
-    if (tag == REFL_TAG_FLOAT) {
-        memcpy(&loaded, from, sizeof(float));
-        return loaded.narrow;
-    }
-    if (tag == REFL_TAG_DOUBLE) {
-        memcpy(&loaded, from, sizeof(double));
-        return loaded.real;
-    }
-    memcpy(&loaded, from, sizeof(long double));
-    return (double)loaded.wide;
-}
-
-refl_number refl_number_load(unsigned tag, const void *from)
-{
-    if (refl_tag_is_real(tag))
-        return refl_number_of_real(load_real(tag, from));
-    const size_t size = refl_builtin(tag)->size;
-    const uint64_t bits = load_bits(from, size);
-    if (!refl_tag_is_signed(tag))
-        return refl_number_of_uint(tag == REFL_TAG_BOOL ? bits != 0 : bits);
-    const uint64_t sign = UINT64_C(1) << (size * 8 - 1);
-    return refl_number_of_int((int64_t)((bits ^ sign) - sign));
 }
 
 /// Turns a real into the integer that it equals, if there is one.
@@ -201,6 +183,14 @@ bool refl_in_range(const refl_range *range, unsigned tag, const void *scalar)
         return number.real >= range->minimum && number.real <= range->maximum;
     const refl_bounds *bounds = (const refl_bounds *)range;
     return at_most(bounds->low, number) && at_most(number, bounds->high);
+}
+
+bool refl_number_try_store_ranged(unsigned tag, void *to, refl_number number,
+                                  const refl_range *range)
+{
+    refl_scalar converted;
+    return refl_number_try_store(tag, &converted, number) &&
+           refl_in_range(range, tag, &converted) && refl_number_try_store(tag, to, number);
 }
 
 REFL_COLD static refl_status fail_outside(const refl_bounds *bounds, unsigned tag,

@@ -70,6 +70,18 @@ REFL_INLINE bool refl_tag_is_signed(unsigned tag)
 /// The scalar with that tag at `from`, which need not be aligned. A long double is rounded.
 refl_number refl_number_load(unsigned tag, const void *from);
 
+/// The same for hot paths: the commonest types need no call.
+REFL_INLINE refl_number refl_number_load_quickly(unsigned tag, const void *from)
+{
+    if (tag == REFL_TAG_FLOAT) {
+        float real = 0;
+        __builtin_memcpy(&real, from, sizeof real);
+        return refl_number_of_real(real);
+    }
+    return tag == REFL_TAG_INT ? refl_number_of_int((int32_t)refl_load32(from))
+                               : refl_number_load(tag, from);
+}
+
 /// Stores `number` as the scalar with that tag, if it keeps its value there; only floating-point
 /// types round. `_try` records no error, and neither writes anything unless it succeeds.
 bool refl_number_try_store(unsigned tag, void *to, refl_number number);
@@ -82,6 +94,21 @@ refl_status refl_long_double_store(unsigned tag, void *to, long double value);
 refl_number refl_number_of_long_double(long double value);
 
 bool refl_in_range(const refl_range *range, unsigned tag, const void *scalar);
+
+bool refl_number_try_store_ranged(unsigned tag, void *to, refl_number number,
+                                  const refl_range *range);
+
+/// refl_number_try_store for a scalar with a range, which may be NULL.
+REFL_INLINE bool refl_number_try_store_within(unsigned tag, void *to, refl_number number,
+                                              const refl_range *range)
+{
+    // Rounding keeps order, so what is strictly inside as a double stays inside as any type.
+    const double real = number.kind == REFL_NUMBER_REAL ? number.real : (double)number.integer;
+    if (!range ||
+        (number.kind != REFL_NUMBER_UINT && real > range->minimum && real < range->maximum))
+        return refl_number_try_store(tag, to, number);
+    return refl_number_try_store_ranged(tag, to, number, range);
+}
 
 /// Compares an integer with a bound of a range, in either order, exactly.
 bool refl_number_at_most(refl_number a, refl_number b);

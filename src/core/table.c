@@ -25,7 +25,15 @@ refl_status refl_table_add(refl_keyed **table, refl_keyed *item, const void *key
     if (length > UINT_MAX || HASH_COUNT(*table) == UINT_MAX)
         return refl_fail(REFL_ERROR_LIMIT, "a table is limited to 4 Gi keys of 4 GiB each");
     HASH_ADD_KEYPTR(hh, *table, key, (unsigned)length, item);
-    return item->hh.tbl ? REFL_OK : refl_fail_memory();
+    if (!item->hh.tbl)
+        return refl_fail_memory();
+    // uthash waits for a chain of ten. If this finds no memory, the table only stays slower.
+    UT_hash_table *buckets = item->hh.tbl;
+    int failed = 0;
+    if (buckets->num_items > buckets->num_buckets)
+        HASH_EXPAND_BUCKETS(hh, buckets, failed);
+    (void)failed;
+    return REFL_OK;
 }
 
 void refl_table_remove(refl_keyed **table, refl_keyed *item)

@@ -14,6 +14,12 @@ unsigned refl_hash_key(const void *key, size_t length);
 #define uthash_free(block, size) refl_free(block)
 #include <uthash.h>
 
+// Most maps are small.
+#undef HASH_INITIAL_NUM_BUCKETS
+#undef HASH_INITIAL_NUM_BUCKETS_LOG2
+#define HASH_INITIAL_NUM_BUCKETS 8U
+#define HASH_INITIAL_NUM_BUCKETS_LOG2 3U
+
 /// An item of a table keyed by bytes. It is the first member of what the table holds.
 typedef struct refl_keyed {
     UT_hash_handle hh;

@@ -2,6 +2,8 @@
 #include "core/builtin.h"
 #include "value/assign.h"
 #include "value/composite.h"
+#include "value/direct.h"
+#include "value/transaction.h"
 
 #include <string.h>
 
@@ -34,34 +36,54 @@ typedef struct getting {
     const refl_out *out;
 } getting;
 
+REFL_COLD static refl_status fail_in_entry(refl_ref ref, const refl_property *entry)
+{
+    refl_error_in_name(entry->name);
+    return refl_error_of(refl_real_type(ref.type, ref.ptr)->name);
+}
+
+static refl_status deliver_place(const getting *get, const refl_type *type, void *ptr)
+{
+    if (refl_try_get_number(type->detail.tag, ptr, get->out))
+        return REFL_OK;
+    const refl_value value = refl_value_instance((refl_ref){type, ptr});
+    return get->deliver(&value, get->out);
+}
+
 static refl_status visit_get(refl_walk *walk, const refl_place *place)
 {
-    const getting *get = walk->context;
-    const refl_out *out = get->out;
-    if (place->temporary && lives_in_place(place, out))
+    const getting *get = walk->errand->context;
+    if (place->temporary && lives_in_place(place, get->out))
         return refl_fail(REFL_ERROR_TYPE, "what a getter or hook returns here cannot be borrowed; "
                                           "get it into a refl_value");
-    const refl_value value = refl_value_instance((refl_ref){place->type, place->ptr});
-    return get->deliver(&value, out);
+    return deliver_place(get, place->type, place->ptr);
 }
 
 refl_status refl_get_by(refl_deliverer *deliver, refl_ref ref, refl_key key,
                         const refl_property *entry, const refl_out *out)
 {
+    getting get = {deliver, out};
     entry = own_entry(ref, key, entry);
-    const unsigned tag = entry ? REFL_LOAD_RELAXED(&entry->detail.get_tag) : 0;
-    if (tag && tag != REFL_TAG_LDOUBLE && out->tag && out->tag <= REFL_TAG_LDOUBLE &&
-        out->pointer &&
-        refl_number_try_store(out->tag, out->pointer,
-                              refl_number_load(tag, (char *)ref.ptr + entry->offset)))
+    char *holder = ref.ptr;
+    const refl_property *last = refl_last_entry(ref.type, key, entry, &holder);
+    if (last &&
+        refl_try_get_number(REFL_LOAD_RELAXED(&last->detail.get_tag), holder + last->offset, out))
         return REFL_OK;
-    return refl_walk_run(&(refl_walk){.visit = visit_get, .context = &(getting){deliver, out}}, ref,
-                         key);
+    const refl_type *type = refl_direct_type(entry);
+    if (!type)
+        return refl_walk_run(&(refl_errand){.visit = visit_get, .context = &get}, ref, key);
+    void *ptr = (char *)ref.ptr + entry->offset;
+    return deliver_place(&get, refl_real_type(type, ptr), ptr) == REFL_OK
+               ? REFL_OK
+               : fail_in_entry(ref, entry);
 }
 
 refl_status refl_get_simple(refl_ref ref, refl_key key, const refl_property *entry,
                             const refl_out *out)
 {
+    if (entry && refl_try_get_number(REFL_LOAD_RELAXED(&entry->detail.get_tag),
+                                     (char *)ref.ptr + entry->offset, out))
+        return REFL_OK;
     return refl_get_by(refl_deliver_simple, ref, key, entry, out);
 }
 
@@ -80,69 +102,118 @@ refl_status refl_walk_assign(refl_walk *walk, const refl_place *place, const ref
 
 static refl_status visit_set(refl_walk *walk, const refl_place *place)
 {
-    return refl_walk_assign(walk, place, walk->context);
+    return refl_walk_assign(walk, place, walk->errand->context);
 }
 
-static bool try_plain_set(const refl_property *entry, char *instance, const refl_value *value)
+static refl_errand setting(const refl_value *value)
 {
-    const unsigned tag = REFL_LOAD_RELAXED(&entry->detail.store_tag);
-    if (!tag || !refl_value_is_number(value))
-        return false;
-    refl_scalar converted;
-    if (entry->range && !(refl_number_try_store(tag, &converted, refl_value_number(value)) &&
-                          refl_in_range(entry->range, tag, &converted)))
-        return false;
-    return refl_number_try_store(tag, instance + entry->offset, refl_value_number(value));
-}
-
-static refl_walk setting(const refl_value *value)
-{
-    return (refl_walk){
+    return (refl_errand){
         .visit = visit_set, .context = refl_unconst(value), .writes = true, .adds_keys = true};
+}
+
+/// Whether writing the entry takes only a conversion, and perhaps telling its holder.
+static bool is_simply_written(const refl_property *entry, const refl_type *type)
+{
+    const uint32_t special = REFL_FLAG_READONLY | REFL_FLAG_TAG | REFL_FLAG_SHORTCUT_;
+    if (!type || (entry->flags & special) || entry->detail.member->present)
+        return false;
+    const refl_plan *plan = type->kind == REFL_KIND_STRUCT ? refl_plan_ready(type) : NULL;
+    return type->kind < REFL_KIND_ARRAY || (plan && plan->flat);
 }
 
 refl_status refl_set_by(refl_ref ref, refl_key key, const refl_property *entry,
                         const refl_value *value)
 {
     entry = own_entry(ref, key, entry);
-    if (entry && try_plain_set(entry, ref.ptr, value))
+    char *owner = ref.ptr;
+    const refl_property *last = refl_last_entry(ref.type, key, entry, &owner);
+    if (last && refl_value_is_number(value) &&
+        refl_try_set_number(last, owner, refl_value_number(value)))
         return REFL_OK;
-    refl_walk walk = setting(value);
-    return refl_walk_run(&walk, ref, key);
+    const refl_type *type = refl_direct_type(entry);
+    if (!is_simply_written(entry, type)) {
+        const refl_errand errand = setting(value);
+        return refl_walk_run(&errand, ref, key);
+    }
+    const refl_place place = {
+        .type = type, .ptr = (char *)ref.ptr + entry->offset, .property = entry, .is_member = true};
+    if (refl_convert(&place, value) != REFL_OK)
+        return fail_in_entry(ref, entry);
+    const refl_type *holder = refl_real_type(ref.type, ref.ptr);
+    if (refl_hook_of(holder, REFL_HOOK_CHANGED))
+        refl_notify_changed((refl_ref){holder, ref.ptr}, entry->name);
+    return REFL_OK;
 }
 
-refl_status refl_set_simple(refl_ref ref, refl_key key, const refl_property *entry, unsigned tag,
+REFL_NOINLINE static refl_status set_number(refl_ref ref, refl_key key, const refl_property *entry,
+                                            refl_number number)
+{
+    refl_value value;
+    refl_put_number(&value, number);
+    return refl_set_by(ref, key, entry, &value);
+}
+
+refl_status refl_set_integer(refl_ref ref, refl_key key, const refl_property *entry, int64_t x)
+{
+    const refl_number number = refl_number_of_int(x);
+    return entry && refl_try_set_number(entry, ref.ptr, number)
+               ? REFL_OK
+               : set_number(ref, key, entry, number);
+}
+
+refl_status refl_set_real(refl_ref ref, refl_key key, const refl_property *entry, double x)
+{
+    const refl_number number = refl_number_of_real(x);
+    return entry && refl_try_set_number(entry, ref.ptr, number)
+               ? REFL_OK
+               : set_number(ref, key, entry, number);
+}
+
+refl_status refl_set_scalar(refl_ref ref, refl_key key, const refl_property *entry, unsigned tag,
                             const void *given)
 {
-    const refl_ref typed = refl_ref_from(refl_builtin(tag), given);
-    const refl_value value =
-        tag == REFL_TAG_LDOUBLE ? refl_value_instance(typed) : refl_value_view(typed);
+    refl_value value;
+    if (tag == REFL_TAG_LDOUBLE)
+        value = refl_value_builtin(tag, given);
+    else
+        refl_value_of_scalar(&value, tag, given);
+    return refl_set_by(ref, key, entry, &value);
+}
+
+refl_status refl_set_chars(refl_ref ref, refl_key key, const refl_property *entry, const char *text)
+{
+    const size_t length = text ? strlen(text) : 0;
+    if (entry && text && refl_try_set_text(entry, ref.ptr, text, length))
+        return REFL_OK;
+    refl_value value;
+    refl_put_text(&value, text, length, false);
     return refl_set_by(ref, key, entry, &value);
 }
 
 refl_status refl_set_within(const refl_place *place, const refl_value *step,
                             const refl_value *value)
 {
-    refl_walk walk = setting(value);
-    return refl_walk_from(&walk, *place, refl_steps(step, 1));
+    const refl_errand errand = setting(value);
+    refl_place from = *place;
+    return refl_walk_from(&errand, &from, refl_steps(step, 1));
 }
 
 static refl_status visit_address(refl_walk *walk, const refl_place *place)
 {
     REFL_TRY(refl_check_addressable(place));
-    *(refl_place *)walk->context = *place;
+    *(refl_place *)walk->errand->context = *place;
     return REFL_OK;
 }
 
 static refl_status locate(refl_ref ref, refl_key key, refl_place *place, bool addresses)
 {
     return refl_walk_run(
-        &(refl_walk){.visit = visit_address, .context = place, .addresses = addresses}, ref, key);
+        &(refl_errand){.visit = visit_address, .context = place, .addresses = addresses}, ref, key);
 }
 
 refl_ref refl_at_key(refl_ref ref, refl_key key)
 {
-    const refl_property *entry = refl_entry_if_sure(refl_guess_key(ref, key));
+    const refl_property *entry = refl_entry_of(ref, key);
     const refl_type *type = entry ? REFL_LOAD_ACQUIRE(&entry->detail.type) : NULL;
     if (type && REFL_LOAD_RELAXED(&entry->detail.storage))
         return (refl_ref){type, (char *)ref.ptr + entry->offset};
@@ -153,7 +224,7 @@ refl_ref refl_at_key(refl_ref ref, refl_key key)
 
 static refl_status visit_pointer(refl_walk *walk, const refl_place *place)
 {
-    refl_ref *wanted = walk->context;
+    refl_ref *wanted = walk->errand->context;
     const refl_type *type = place->type;
     REFL_TRY(refl_check_addressable(place));
     if (type->detail.storage != wanted->type->detail.storage && !refl_is_a(type, wanted->type) &&
@@ -173,7 +244,7 @@ void *refl_ptr_key(const refl_type *type, refl_ref ref, refl_key key)
 {
     refl_ref wanted = {type, NULL};
     if (type)
-        refl_walk_run(&(refl_walk){.visit = visit_pointer, .context = &wanted, .addresses = true},
+        refl_walk_run(&(refl_errand){.visit = visit_pointer, .context = &wanted, .addresses = true},
                       ref, key);
     return wanted.ptr;
 }

@@ -81,10 +81,19 @@ REFL_INLINE refl_number refl_value_number(const refl_value *value)
 
 REFL_INLINE refl_value refl_value_of_number(refl_number number)
 {
-    if (number.kind == REFL_NUMBER_REAL)
-        return refl_value_double(number.real);
-    return number.kind == REFL_NUMBER_UINT ? refl_value_uint(number.natural)
-                                           : refl_value_int(number.integer);
+    refl_value value;
+    refl_put_number(&value, number);
+    return value;
+}
+
+/// Makes `*to` the bool or number at `from`. A long double is rounded.
+REFL_INLINE void refl_value_of_scalar(refl_value *to, unsigned tag, const void *from)
+{
+    const refl_number number = refl_number_load_quickly(tag, from);
+    if (tag == REFL_TAG_BOOL)
+        *to = (refl_value){.kind = REFL_VALUE_BOOL, .boolean = number.integer != 0};
+    else
+        refl_put_number(to, number);
 }
 
 REFL_INLINE bool refl_value_is_number(const refl_value *value)

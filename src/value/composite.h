@@ -16,9 +16,9 @@ typedef struct refl_composites {
     void (*retarget)(refl_walk *walk);
     refl_status (*switch_tag)(refl_walk *walk, const refl_property *tag, char *owner,
                               refl_scalar *value);
-    refl_status (*walk_accessor)(refl_walk *walk, refl_place place, void *owner);
-    refl_status (*walk_dynamic)(refl_walk *walk, refl_place owner, const refl_value *name);
-    refl_status (*walk_entry)(refl_walk *walk, refl_place map, const refl_value *key);
+    refl_status (*walk_accessor)(refl_walk *walk, refl_place *place, void *owner);
+    refl_status (*walk_dynamic)(refl_walk *walk, refl_place *owner, const refl_value *name);
+    refl_status (*walk_entry)(refl_walk *walk, refl_place *map, const refl_value *key);
 } refl_composites;
 
 /// NULL in a program that does not link them.

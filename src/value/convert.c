@@ -57,10 +57,14 @@ static refl_status assign_scalar(const refl_place *place, const refl_value *valu
     const refl_type *type = place->type;
     refl_scalar converted;
     REFL_TRY(convert_scalar(type, &converted, value));
-    if (refl_is_enum(type))
+    if (refl_is_enum(type) && value->kind != REFL_VALUE_STRING)
         REFL_TRY(refl_check_constant(type, refl_number_load(type->detail.tag, &converted).integer));
-    REFL_TRY(refl_check_range(refl_place_range(place), type->detail.tag, &converted));
-    memcpy(place->ptr, &converted, type->size);
+    if (refl_place_range(place))
+        REFL_TRY(refl_check_range(refl_place_range(place), type->detail.tag, &converted));
+    if (type->size == sizeof(int)) // as most are, which saves a call
+        memcpy(place->ptr, &converted, sizeof(int));
+    else
+        memcpy(place->ptr, &converted, type->size);
     return REFL_OK;
 }
 
@@ -178,36 +182,46 @@ static bool needs_unwrapping(const refl_place *place, const refl_value *value)
            (is_instance_of(value, REFL_KIND_CHARS) && !wants_elements);
 }
 
-refl_status refl_convert(const refl_place *place, const refl_value *value)
+static refl_status convert_plain(const refl_place *place, const refl_value *value)
 {
     const refl_type *type = place->type;
-    refl_value plain = *value;
-    if (type->kind == REFL_KIND_VALUE)
-        return value->kind < REFL_VALUE_LIST ? refl_value_store(place->ptr, value)
-                                             : refl_linked_composites->assign(place, value);
-    for (unsigned wrappings = 0; plain.kind >= REFL_VALUE_LIST; wrappings++) {
-        REFL_TRY(refl_check_ref(plain.ref));
-        if (wrappings == REFL_MAX_WRAPPINGS || !needs_unwrapping(place, &plain))
-            break;
-        plain = refl_value_unwrap(&plain);
-    }
     if (refl_is_scalar(type))
-        return assign_scalar(place, &plain);
+        return assign_scalar(place, value);
     switch (type->kind) {
     case REFL_KIND_STRING:
     case REFL_KIND_CHARS:
-        return assign_text(place, &plain);
+        return assign_text(place, value);
     case REFL_KIND_TYPE:
-        return assign_type(place, &plain);
+        return assign_type(place, value);
     case REFL_KIND_OPAQUE:
         return refl_fail_opaque(type);
     default:
-        if (plain.kind == REFL_VALUE_NIL && type->kind == REFL_KIND_POINTER &&
+        if (value->kind == REFL_VALUE_NIL && type->kind == REFL_KIND_POINTER &&
             !(type->flags & REFL_FLAG_OWNED))
             return refl_store_pointer(place->ptr, NULL), REFL_OK;
-        return refl_linked_composites ? refl_linked_composites->assign(place, &plain)
-                                      : refl_fail_mismatch(type, &plain);
+        return refl_linked_composites ? refl_linked_composites->assign(place, value)
+                                      : refl_fail_mismatch(type, value);
     }
+}
+
+static refl_status convert_instance(const refl_place *place, const refl_value *value,
+                                    unsigned wrappings)
+{
+    REFL_TRY(refl_check_ref(value->ref));
+    if (wrappings == REFL_MAX_WRAPPINGS || !needs_unwrapping(place, value))
+        return convert_plain(place, value);
+    const refl_value inner = refl_value_unwrap(value);
+    return inner.kind < REFL_VALUE_LIST ? convert_plain(place, &inner)
+                                        : convert_instance(place, &inner, wrappings + 1);
+}
+
+refl_status refl_convert(const refl_place *place, const refl_value *value)
+{
+    if (place->type->kind == REFL_KIND_VALUE)
+        return value->kind < REFL_VALUE_LIST ? refl_value_store(place->ptr, value)
+                                             : refl_linked_composites->assign(place, value);
+    return value->kind < REFL_VALUE_LIST ? convert_plain(place, value)
+                                         : convert_instance(place, value, 0);
 }
 
 refl_status refl_map_key_open(refl_map_key *key, const refl_type *key_type, const refl_value *step)

@@ -1,5 +1,5 @@
 /// Adding and removing the elements of containers.
-#include "value/assign.h"
+#include "value/direct.h"
 #include "value/init.h"
 #include "value/storage.h"
 #include "value/transaction.h"
@@ -13,11 +13,11 @@ typedef struct edit {
     refl_ref result;
 } edit;
 
-static refl_status run(refl_walk walk, refl_ref ref, refl_key key, edit *e)
+REFL_INLINE refl_status run(refl_errand errand, refl_ref ref, refl_key key, edit *e)
 {
-    walk.context = e;
-    walk.writes = true;
-    const refl_status status = refl_walk_run(&walk, ref, key);
+    errand.context = e;
+    errand.writes = true;
+    const refl_status status = refl_walk_run(&errand, ref, key);
     if (status != REFL_OK)
         e->result = (refl_ref){0};
     return status;
@@ -161,12 +161,40 @@ static refl_status add_elements(sequence *s, size_t index, refl_place made, size
     return status;
 }
 
+/// Appending a flat element to a vector with room moves nothing and runs none of the user's code,
+/// so it can be made where it will stay. Gives a NULL `ptr` if this is not such a case.
+static refl_ref append_in_place(refl_ref container, const refl_property *rules, size_t index,
+                                const refl_value *value)
+{
+    const refl_plan *plan = refl_plan_ready(container.type);
+    if (!plan || refl_recipe_of(container.type)->layout != REFL_LAYOUT_VECTOR)
+        return (refl_ref){0};
+    const refl_plan *of_element = refl_plan_ready(plan->element);
+    const refl_vector vector = refl_load_vector(container.ptr);
+    if (!of_element || !of_element->usual || vector.count >= vector.capacity ||
+        (index != SIZE_MAX && index != vector.count))
+        return (refl_ref){0};
+    const refl_ref made = {plan->element, vector.items + vector.count * plan->element->size};
+    refl_copy_bytes(made.ptr, of_element->image, made.type->size);
+    if (value && !(value->kind == REFL_VALUE_INSTANCE && refl_try_copy(made, value->ref, true)) &&
+        refl_convert(&(refl_place){.type = made.type, .ptr = made.ptr, .property = rules}, value) !=
+            REFL_OK)
+        return (refl_ref){0};
+    const size_t count = vector.count + 1;
+    memcpy((char *)container.ptr + offsetof(refl_vector, count), &count, sizeof count);
+    return made;
+}
+
 static refl_status visit_insert(refl_walk *walk, const refl_place *place)
 {
-    edit *e = walk->context;
+    edit *e = walk->errand->context;
     sequence s;
     if (!e->value)
         REFL_TRY(refl_check_addressable(place));
+    e->result =
+        append_in_place((refl_ref){place->type, place->ptr}, place->property, e->index, e->value);
+    if (e->result.ptr)
+        return REFL_OK;
     REFL_TRY(open_sequence(&s, walk, place));
     const refl_type *element = s.plan->element;
     const size_t index = e->index == SIZE_MAX ? s.length : e->index;
@@ -187,14 +215,18 @@ static refl_status visit_insert(refl_walk *walk, const refl_place *place)
 
 refl_ref refl_insert_key(refl_ref ref, refl_key key, size_t index, const refl_value *value)
 {
+    const refl_ref vector = refl_direct_container(ref, key, true);
+    const refl_ref made = vector.ptr ? append_in_place(vector, NULL, index, value) : vector;
+    if (made.ptr)
+        return made;
     edit e = {.index = index, .value = value};
-    run((refl_walk){.visit = visit_insert, .opens = true}, ref, key, &e);
+    run((refl_errand){.visit = visit_insert, .opens = true}, ref, key, &e);
     return e.result;
 }
 
 static refl_status visit_resize(refl_walk *walk, const refl_place *place)
 {
-    const size_t length = ((const edit *)walk->context)->index;
+    const size_t length = ((const edit *)walk->errand->context)->index;
     sequence s;
     REFL_TRY(open_sequence(&s, walk, place));
     if (length <= s.length)
@@ -213,7 +245,7 @@ static refl_status visit_resize(refl_walk *walk, const refl_place *place)
 
 refl_status refl_resize_key(refl_ref ref, refl_key key, size_t length)
 {
-    return run((refl_walk){.visit = visit_resize, .opens = true}, ref, key,
+    return run((refl_errand){.visit = visit_resize, .opens = true}, ref, key,
                &(edit){.index = length});
 }
 
@@ -227,7 +259,7 @@ static refl_status visit_clear(refl_walk *walk, const refl_place *place)
 
 refl_status refl_clear_key(refl_ref ref, refl_key key)
 {
-    return run((refl_walk){.visit = visit_clear, .opens = true}, ref, key, &(edit){0});
+    return run((refl_errand){.visit = visit_clear, .opens = true}, ref, key, &(edit){0});
 }
 
 static refl_status remove_entry(refl_walk *walk, const refl_place *map, const refl_plan *plan,
@@ -259,7 +291,7 @@ static refl_status put_entry(refl_walk *walk, const refl_place *map, const refl_
             return refl_failure();
         }
     }
-    ((edit *)walk->context)->result = (refl_ref){plan->element, found};
+    ((edit *)walk->errand->context)->result = (refl_ref){plan->element, found};
     return REFL_OK;
 }
 
@@ -283,33 +315,35 @@ static refl_status edit_entry(refl_walk *walk, const refl_place *map, const refl
 static refl_status visit_put(refl_walk *walk, const refl_place *place)
 {
     REFL_TRY(refl_check_addressable(place));
-    return edit_entry(walk, place, ((const edit *)walk->context)->value, put_entry);
+    return edit_entry(walk, place, ((const edit *)walk->errand->context)->value, put_entry);
 }
 
-refl_ref refl_put_key(refl_ref ref, refl_key key, refl_value map_key)
+refl_ref refl_put_key(refl_ref ref, refl_key key, const refl_value *map_key)
 {
-    edit e = {.value = &map_key};
-    run((refl_walk){.visit = visit_put, .opens = true}, ref, key, &e);
+    edit e = {.value = map_key};
+    run((refl_errand){.visit = visit_put, .opens = true}, ref, key, &e);
     return e.result;
 }
 
 static refl_status visit_remove(refl_walk *walk, const refl_place *place)
 {
-    refl_value step;
-    REFL_TRY(refl_steps_take(&walk->steps, &step));
+    refl_value room;
+    const refl_value *step = refl_steps_next(&walk->steps, &room);
+    if (!step)
+        return refl_failure();
     if (place->type->kind == REFL_KIND_MAP)
-        return edit_entry(walk, place, &step, remove_entry);
+        return edit_entry(walk, place, step, remove_entry);
     sequence s;
     size_t index = 0;
     REFL_TRY(open_sequence(&s, walk, place));
-    if (refl_step_index(&step, s.length, &index) != REFL_OK)
-        return refl_error_in_path_step(&step, REFL_KIND_SEQUENCE);
+    if (refl_step_index(step, s.length, &index) != REFL_OK)
+        return refl_error_in_path_step(step, REFL_KIND_SEQUENCE);
     return remove_range(&s, index, index + 1);
 }
 
 refl_status refl_remove_key(refl_ref ref, refl_key key)
 {
-    return run((refl_walk){.visit = visit_remove, .opens = true, .stops_short = true}, ref, key,
+    return run((refl_errand){.visit = visit_remove, .opens = true, .stops_short = true}, ref, key,
                &(edit){0});
 }
 
@@ -326,7 +360,7 @@ static refl_status make_child(const refl_type *target, refl_ref child)
 
 static refl_status visit_emplace(refl_walk *walk, const refl_place *place)
 {
-    edit *e = walk->context;
+    edit *e = walk->errand->context;
     if (place->type->kind != REFL_KIND_POINTER || !(place->type->flags & REFL_FLAG_OWNED))
         return refl_fail(REFL_ERROR_OWNERSHIP,
                          "only a pointer with REFL_OWNED can be given a child");
@@ -349,6 +383,6 @@ static refl_status visit_emplace(refl_walk *walk, const refl_place *place)
 refl_ref refl_emplace_key(refl_ref ref, refl_key key, const refl_type *type)
 {
     edit e = {.type = type};
-    run((refl_walk){.visit = visit_emplace}, ref, key, &e);
+    run((refl_errand){.visit = visit_emplace}, ref, key, &e);
     return e.result;
 }

@@ -1,5 +1,5 @@
 /// Counting, finding and going through the elements of containers.
-#include "value/assign.h"
+#include "value/direct.h"
 #include "value/init.h"
 #include "value/storage.h"
 #include "value/transaction.h"
@@ -20,14 +20,18 @@ static refl_status check_container(const refl_place *place)
 static refl_status visit_length(refl_walk *walk, const refl_place *place)
 {
     REFL_TRY(check_container(place));
-    *(size_t *)walk->context = refl_storage_length(place->type, place->ptr);
+    *(size_t *)walk->errand->context = refl_storage_length(place->type, place->ptr);
     return REFL_OK;
 }
 
 size_t refl_length_key(refl_ref ref, refl_key key)
 {
+    const refl_ref container = refl_direct_container(ref, key, false);
+    if (container.ptr)
+        return refl_storage_length(container.type, container.ptr);
     size_t length = 0;
-    refl_walk_run(&(refl_walk){.visit = visit_length, .context = &length, .opens = true}, ref, key);
+    refl_walk_run(&(refl_errand){.visit = visit_length, .context = &length, .opens = true}, ref,
+                  key);
     return length;
 }
 
@@ -38,25 +42,29 @@ static refl_status visit_container(refl_walk *walk, const refl_place *place)
     const refl_type *element = refl_plan_ready(place->type)->element;
     if (element->kind == REFL_KIND_OPAQUE && element->size == 0)
         return refl_fail_opaque(element);
-    *(refl_ref *)walk->context = (refl_ref){place->type, place->ptr};
+    *(refl_ref *)walk->errand->context = (refl_ref){place->type, place->ptr};
     return REFL_OK;
+}
+
+static refl_ref container_at(refl_ref ref, refl_key key)
+{
+    refl_ref container = refl_direct_container(ref, key, false);
+    if (!container.ptr)
+        refl_walk_run(
+            &(refl_errand){.visit = visit_container, .context = &container, .opens = true}, ref,
+            key);
+    return container;
 }
 
 refl_cursor refl_iterate_key(refl_ref ref, refl_key key)
 {
-    refl_cursor cursor = {0};
-    refl_walk_run(
-        &(refl_walk){.visit = visit_container, .context = &cursor.container, .opens = true}, ref,
-        key);
-    return cursor;
+    const refl_ref container = container_at(ref, key);
+    return (refl_cursor){.container = container};
 }
 
-bool refl_next(refl_cursor *cursor)
+REFL_NOINLINE static bool next_in_general(refl_cursor *cursor, const refl_plan *plan)
 {
-    if (!cursor || !cursor->container.ptr)
-        return false;
     const refl_type *type = cursor->container.type;
-    const refl_plan *plan = refl_plan_ready(type);
     refl_map_item *item = &cursor->detail;
     if (type->kind == REFL_KIND_MAP) {
         if (!refl_ops_of(type)->next(type, cursor->container.ptr, item))
@@ -65,7 +73,7 @@ bool refl_next(refl_cursor *cursor)
     } else {
         if (item->index >= refl_storage_length(type, cursor->container.ptr))
             return false;
-        cursor->key = refl_value_uint(item->index);
+        refl_put_number(&cursor->key, refl_number_of_uint(item->index));
         item->value = refl_storage_at(type, plan, cursor->container.ptr, item->index);
     }
     item->index++;
@@ -73,8 +81,29 @@ bool refl_next(refl_cursor *cursor)
     return true;
 }
 
+bool refl_next(refl_cursor *cursor)
+{
+    if (!cursor || !cursor->container.ptr)
+        return false;
+    const refl_plan *plan = refl_plan_ready(cursor->container.type);
+    if (refl_recipe_of(cursor->container.type)->layout != REFL_LAYOUT_VECTOR)
+        return next_in_general(cursor, plan);
+    const refl_vector vector = refl_load_vector(cursor->container.ptr);
+    const size_t index = cursor->detail.index;
+    if (index >= vector.count)
+        return false;
+    refl_put_number(&cursor->key, refl_number_of_int((int64_t)index));
+    cursor->element = (refl_ref){plan->element, vector.items + index * plan->element->size};
+    cursor->detail.index = index + 1;
+    return true;
+}
+
 static void *find_by_key(refl_ref map, const refl_plan *plan, const refl_value *wanted)
 {
+    if (plan->key->kind == REFL_KIND_STRING && wanted->kind == REFL_VALUE_STRING &&
+        !wanted->unterminated)
+        return refl_ops_of(map.type)->find(map.type, map.ptr, wanted->string.text,
+                                           wanted->string.length);
     refl_map_key key;
     void *found = NULL;
     if (refl_map_key_open(&key, plan->key, wanted) == REFL_OK)
@@ -83,8 +112,9 @@ static void *find_by_key(refl_ref map, const refl_plan *plan, const refl_value *
     return found;
 }
 
-static void *find_equal(refl_cursor cursor, refl_ref wanted, size_t *index)
+static void *find_equal(refl_ref container, refl_ref wanted, size_t *index)
 {
+    refl_cursor cursor = {.container = container};
     bool equal = false;
     while (!equal && refl_next(&cursor) &&
            refl_compare(cursor.element, wanted, &equal) == REFL_OK) {
@@ -95,7 +125,7 @@ static void *find_equal(refl_cursor cursor, refl_ref wanted, size_t *index)
 }
 
 /// Converts what is wanted to the elements' type, so that 3 finds 3.0 and a name its constant.
-static void *find_converted(refl_cursor cursor, const refl_type *element, const refl_value *wanted,
+static void *find_converted(refl_ref container, const refl_type *element, const refl_value *wanted,
                             size_t *index)
 {
     refl_scratch scratch;
@@ -104,25 +134,25 @@ static void *find_converted(refl_cursor cursor, const refl_type *element, const 
     void *found = NULL;
     if (place.ptr && refl_init_all(element, place.ptr, 1) == REFL_OK) {
         if (refl_assign(&place, wanted) == REFL_OK)
-            found = find_equal(cursor, (refl_ref){element, place.ptr}, index);
+            found = find_equal(container, (refl_ref){element, place.ptr}, index);
         refl_release_instance(element, place.ptr);
     }
     refl_scratch_close(&scratch);
     return found;
 }
 
-refl_ref refl_find_element_key(refl_ref ref, refl_key key, refl_value wanted, size_t *index)
+refl_ref refl_find_element_key(refl_ref ref, refl_key key, const refl_value *wanted, size_t *index)
 {
-    const refl_cursor cursor = refl_iterate_key(ref, key);
-    if (!cursor.container.ptr)
+    const refl_ref container = container_at(ref, key);
+    if (!container.ptr)
         return (refl_ref){0};
-    const refl_plan *plan = refl_plan_ready(cursor.container.type);
+    const refl_plan *plan = refl_plan_ready(container.type);
     refl_ref found = {plan->element, NULL};
     if (plan->key)
-        found.ptr = find_by_key(cursor.container, plan, &wanted);
-    else if (wanted.kind == REFL_VALUE_INSTANCE && wanted.ref.type == plan->element)
-        found.ptr = find_equal(cursor, wanted.ref, index);
+        found.ptr = find_by_key(container, plan, wanted);
+    else if (wanted->kind == REFL_VALUE_INSTANCE && wanted->ref.type == plan->element)
+        found.ptr = find_equal(container, wanted->ref, index);
     else
-        found.ptr = find_converted(cursor, plan->element, &wanted, index);
+        found.ptr = find_converted(container, plan->element, wanted, index);
     return found;
 }

@@ -1,4 +1,5 @@
 /// The public functions that make, copy and free instances.
+#include "value/flat.h"
 #include "value/init.h"
 #include "value/reach.h"
 #include "value/storage.h"
@@ -104,55 +105,6 @@ refl_status refl_delete(refl_ref ref)
     return REFL_OK;
 }
 
-REFL_INLINE char *copy_text(const char *text)
-{
-    const size_t size = strlen(text) + 1;
-    char *copy = refl_allocate_inline(size, 1);
-    return REFL_LIKELY(copy) ? memcpy(copy, text, size) : NULL;
-}
-
-REFL_INLINE void copy_spans(const refl_plan *plan, char *to, const char *from)
-{
-    for (const refl_span *span = plan->spans; span->size > 0; span++)
-        refl_copy_bytes(to + span->offset, from + span->offset, span->size);
-}
-
-/// The copy of a flat type needs no transaction: once its strings exist, nothing can fail.
-REFL_NOINLINE static refl_status copy_flat(const refl_plan *plan, refl_ref to, const char *from)
-{
-    char *texts[REFL_FLAT_STRINGS];
-    const size_t count = (size_t)(plan->end - plan->strings);
-    for (size_t i = 0; i < count; i++) {
-        const char *text = refl_load_pointer(from + plan->strings[i].offset);
-        texts[i] = text ? copy_text(text) : NULL;
-        if (REFL_UNLIKELY(text && !texts[i])) {
-            while (i-- > 0)
-                refl_free(texts[i]);
-            return refl_error_of(to.type->name);
-        }
-    }
-    refl_release_flat(plan, to.ptr);
-    copy_spans(plan, to.ptr, from);
-    for (size_t i = 0; i < count; i++)
-        refl_store_pointer((char *)to.ptr + plan->strings[i].offset, texts[i]);
-    return REFL_OK;
-}
-
-REFL_NOINLINE static refl_status copy_with_string(refl_ref to, const refl_plan *plan,
-                                                  const char *from)
-{
-    const size_t offset = plan->string_offset;
-    const char *text = refl_load_pointer(from + offset);
-    char *copy = REFL_LIKELY(text) ? copy_text(text) : NULL;
-    if (REFL_UNLIKELY(!copy) && text)
-        return refl_error_of(to.type->name);
-    void *old = refl_load_pointer((char *)to.ptr + offset);
-    copy_spans(plan, to.ptr, from);
-    refl_store_pointer((char *)to.ptr + offset, copy);
-    refl_system_free(old);
-    return REFL_OK;
-}
-
 /// Replaces the two types with the real ones, which must be the same.
 static refl_status check_pair(refl_ref *a, refl_ref *b)
 {
@@ -198,12 +150,9 @@ refl_status refl_copy(refl_ref to, refl_ref from)
         REFL_UNLIKELY(!from.ptr) || REFL_UNLIKELY(to.ptr == from.ptr))
         return copy_in_general(to, from);
     const refl_plan *plan = refl_plan_ready(to.type);
-    if (REFL_LIKELY(plan) && plan->usual == REFL_ONE_STRING)
-        return copy_with_string(to, plan, from.ptr);
-    if (!plan || plan->usual == REFL_UNUSUAL)
-        return plan && plan->spans ? copy_flat(plan, to, from.ptr) : copy_in_general(to, from);
-    copy_spans(plan, to.ptr, from.ptr);
-    return REFL_OK;
+    if (REFL_UNLIKELY(!plan || !plan->spans))
+        return copy_in_general(to, from);
+    return named(refl_replace_flat(plan, to.ptr, from.ptr), to.type);
 }
 
 static refl_status refuse_inside(void *address, void *start, size_t size)

@@ -13,9 +13,10 @@ typedef struct progress {
     bool direct;   // the steps so far are only offsets
     bool writable; // and a write needs no more than a range check
     const refl_property *property;
+    refl_path *path; // gets the hops, after the last of which `offset` counts
 } progress;
 
-static refl_status check_name(progress *p, const refl_value *step)
+static refl_status check_name(progress *p, refl_value *step)
 {
     const refl_type *type = p->type;
     const refl_property *property = NULL;
@@ -37,10 +38,9 @@ static refl_status check_name(progress *p, const refl_value *step)
     if (!(p->type = refl_property_type(property)))
         return refl_failure();
     p->offset += property->offset;
-    p->direct &= REFL_LOAD_RELAXED(&property->detail.storage) &&
-                 !(property->flags & (REFL_FLAG_OVERLAPS | REFL_FLAG_ATOMIC));
+    p->direct &= refl_is_direct(property);
     p->writable &= refl_writes_plainly(property) && REFL_LOAD_ACQUIRE(&property->detail.type);
-    p->property = property;
+    p->property = step->property = property;
     return REFL_OK;
 }
 
@@ -58,12 +58,19 @@ static refl_status check_element(progress *p, const refl_value *step)
                                    : refl_step_index(step, fixed ? type->length : SIZE_MAX, &index);
     refl_map_key_close(&key);
     p->type = plan->element;
+    p->writable &= !(type->flags & REFL_FLAG_CONST) && !refl_hook_of(type, REFL_HOOK_CHANGED);
     p->offset += fixed ? index * plan->element->size : 0;
-    p->direct &= fixed;
+    if (refl_recipe_of(type)->layout == REFL_LAYOUT_VECTOR && p->path->hop_count < REFL_MAX_HOPS &&
+        plan->generation == 0) {
+        p->path->hops[p->path->hop_count++] = (refl_hop){p->offset, index, plan->element->size};
+        p->offset = 0;
+    } else {
+        p->direct &= fixed;
+    }
     return status;
 }
 
-static refl_status check_step(progress *p, const refl_value *step)
+static refl_status check_step(progress *p, refl_value *step)
 {
     for (; p->type->kind == REFL_KIND_POINTER; p->direct = false)
         p->type = refl_recipe_of(p->type)->element;
@@ -86,14 +93,14 @@ static void fill_entry(refl_property *entry, const progress *p)
     entry->range = p->property ? p->property->range : NULL;
     entry->detail.type = p->type;
     entry->detail.storage = p->type->detail.storage;
-    entry->detail.get_tag = tag;
+    entry->detail.get_tag = refl_get_tag(p->type);
     entry->detail.store_tag = p->writable && !refl_is_enum(p->type) ? tag : 0;
     entry->detail.set_tag = entry->range ? 0 : entry->detail.store_tag;
 }
 
 static refl_status check_path(refl_path *path)
 {
-    progress p = {.type = path->type, .direct = true, .writable = true};
+    progress p = {.type = path->type, .direct = true, .writable = true, .path = path};
     for (size_t i = 0; p.type && i < path->count; i++) {
         if (check_step(&p, &path->steps[i]) == REFL_OK)
             continue;
@@ -103,7 +110,9 @@ static refl_status check_path(refl_path *path)
     }
     path->entry.detail.holder = path->type;
     if (p.type && p.direct)
-        fill_entry(&path->entry, &p);
+        fill_entry(path->hop_count ? &path->tail : &path->entry, &p);
+    else
+        path->hop_count = 0;
     return REFL_OK;
 }
 
@@ -115,7 +124,7 @@ static refl_status read_steps(const char *text, refl_path *path, char *names, si
     for (*count = 0; status == REFL_OK && !refl_steps_done(&steps); ++*count) {
         refl_value step = {0};
         status = *count < REFL_MAX_PATH_STEPS
-                     ? refl_steps_take(&steps, &step)
+                     ? refl_steps_read(&steps, &step)
                      : refl_fail(REFL_ERROR_LIMIT, "the path is longer than %d steps",
                                  REFL_MAX_PATH_STEPS);
         if (path && step.kind == REFL_VALUE_STRING) {

@@ -57,29 +57,39 @@ static refl_status check_untagged(const refl_type *type)
     return REFL_OK;
 }
 
-static refl_status enter_member(refl_walk *walk, refl_place place, const refl_property *property)
+/// For a member that is more than its bytes at its offset.
+static refl_status enter_special(refl_walk *walk, refl_place *place, void *owner)
 {
-    void *owner = place.ptr;
+    const refl_property *property = place->property;
     const uint32_t flags = property->flags;
-    const bool checked = !walk->addresses || !refl_steps_done(&walk->steps);
-    if (!(place.type = refl_property_type(property)))
-        return refl_failure();
+    const bool checked = !walk->errand->addresses || !refl_steps_done(&walk->steps);
     if (property->detail.member->tag && !refl_tag_selects(property, owner))
         return fail_not_live(property, owner);
     if ((flags & REFL_FLAG_OVERLAPS) && checked)
-        REFL_TRY(check_untagged(place.type));
+        REFL_TRY(check_untagged(place->type));
     if (flags & REFL_FLAG_READONLY)
-        place.read_only = flags & REFL_FLAG_COUNT ? "a count is read-only; resize its array instead"
-                                                  : "it is read-only";
-    place.ptr = (char *)owner + property->offset;
-    place.property = property;
-    place.is_member = true;
+        place->read_only = flags & REFL_FLAG_COUNT
+                               ? "a count is read-only; resize its array instead"
+                               : "it is read-only";
     if (flags & REFL_FLAG_ACCESSOR)
         return refl_linked_composites->walk_accessor(walk, place, owner);
-    if ((flags & REFL_FLAG_BITS) || (walk->writes && (flags & REFL_FLAG_TAG)) ||
-        ((flags & REFL_FLAG_ATOMIC) && checked && refl_is_scalar(place.type)))
+    if ((flags & REFL_FLAG_BITS) || (walk->errand->writes && (flags & REFL_FLAG_TAG)) ||
+        ((flags & REFL_FLAG_ATOMIC) && checked && refl_is_scalar(place->type)))
         return refl_walk_scalar(walk, place, owner);
     return refl_walk_on(walk, place);
+}
+
+static refl_status enter_member(refl_walk *walk, refl_place *place, const refl_property *property)
+{
+    void *owner = place->ptr;
+    if (!(place->type = refl_property_type(property)))
+        return refl_failure();
+    place->ptr = (char *)owner + property->offset;
+    place->property = property;
+    place->is_member = true;
+    return refl_is_direct(property) && !(property->flags & (REFL_FLAG_READONLY | REFL_FLAG_TAG))
+               ? refl_walk_on(walk, place)
+               : enter_special(walk, place, owner);
 }
 
 void refl_walk_settle(refl_walk *walk)
@@ -104,9 +114,9 @@ void refl_walk_notify(refl_walk *walk, refl_ref changed, const char *property)
     refl_notify_changed(changed, property);
 }
 
-static refl_status step_into_dynamic(refl_walk *walk, refl_place place, const refl_value *name)
+static refl_status step_into_dynamic(refl_walk *walk, refl_place *place, const refl_value *name)
 {
-    const refl_type *type = place.type;
+    const refl_type *type = place->type;
     const refl_status status =
         refl_hook_of(type, REFL_HOOK_DYNAMIC_GET) || refl_hook_of(type, REFL_HOOK_DYNAMIC_SET)
             ? refl_linked_composites->walk_dynamic(walk, place, name)
@@ -114,13 +124,16 @@ static refl_status step_into_dynamic(refl_walk *walk, refl_place place, const re
     return status == REFL_OK ? REFL_OK : refl_error_in_path_step(name, type->kind);
 }
 
-static refl_status step_into_struct(refl_walk *walk, refl_place place, const refl_value *step)
+static refl_status step_into_struct(refl_walk *walk, refl_place *place, const refl_value *step)
 {
-    const refl_type *type = place.type;
-    const refl_property *property = NULL;
+    const refl_type *type = place->type;
+    void *const owner = place->ptr;
+    const bool is_temporary = place->temporary;
+    const refl_property *property = step->property;
     if (step->kind == REFL_VALUE_STRING) {
-        property = refl_index_find_inline(&type->detail.properties, step->string.text,
-                                          step->string.length);
+        if (!property || property->detail.holder != type)
+            property = refl_index_find_inline(&type->detail.properties, step->string.text,
+                                              step->string.length);
         if (!property || (property->flags & REFL_FLAG_SHORTCUT_))
             return step_into_dynamic(walk, place, step);
     } else if (step->kind == REFL_VALUE_INT && step->natural < type->property_count) {
@@ -132,18 +145,18 @@ static refl_status step_into_struct(refl_walk *walk, refl_place place, const ref
     }
     if (enter_member(walk, place, property) != REFL_OK)
         return refl_error_in_name(property->name);
-    if (walk->writes && !walk->left_owner) {
+    if (walk->errand->writes && !walk->left_owner) {
         if (property->detail.member->present)
-            ((bool *)place.ptr)[property->detail.member->present->number] = true;
-        if (!place.temporary && refl_hook_of(type, REFL_HOOK_CHANGED))
-            refl_walk_notify(walk, (refl_ref){type, place.ptr}, property->name);
+            ((bool *)owner)[property->detail.member->present->number] = true;
+        if (!is_temporary && refl_hook_of(type, REFL_HOOK_CHANGED))
+            refl_walk_notify(walk, (refl_ref){type, owner}, property->name);
     }
     return REFL_OK;
 }
 
-static refl_status step_into_sequence(refl_walk *walk, refl_place place, const refl_value *step)
+static refl_status step_into_sequence(refl_walk *walk, refl_place *place, const refl_value *step)
 {
-    const refl_type *type = place.type;
+    const refl_type *type = place->type;
     const refl_type *element = refl_element_type(type);
     size_t index = 0;
     if (!element)
@@ -152,61 +165,63 @@ static refl_status step_into_sequence(refl_walk *walk, refl_place place, const r
         return refl_fail_lengthless();
     if (element->size == 0 && element->kind == REFL_KIND_OPAQUE)
         return refl_fail_opaque(element);
-    REFL_TRY(refl_step_index(step, refl_storage_length(type, place.ptr), &index));
+    REFL_TRY(refl_step_index(step, refl_storage_length(type, place->ptr), &index));
     if (type->flags & REFL_FLAG_CONST)
-        place.read_only = "it is const";
-    place.ptr = refl_element_at(type, element->size, place.ptr, index);
-    place.type = element;
+        place->read_only = "it is const";
+    place->ptr = refl_element_at(type, element->size, place->ptr, index);
+    place->type = element;
     return refl_walk_on(walk, place);
 }
 
-static refl_status take_step(refl_walk *walk, refl_place place)
+static refl_status take_step(refl_walk *walk, refl_place *place)
 {
-    refl_value step;
+    refl_value room;
     if (++walk->depth > REFL_MAX_PATH_STEPS)
         return refl_fail(REFL_ERROR_LIMIT, "the path is longer than %d steps", REFL_MAX_PATH_STEPS);
-    REFL_TRY(refl_steps_take(&walk->steps, &step));
-    const refl_kind kind = place.type->kind;
-    place.is_member = place.borrows = false;
+    const refl_value *step = refl_steps_next(&walk->steps, &room);
+    if (!step)
+        return refl_failure();
+    const refl_kind kind = place->type->kind;
+    place->is_member = place->borrows = false;
     if (kind == REFL_KIND_STRUCT)
-        return step_into_struct(walk, place, &step);
+        return step_into_struct(walk, place, step);
     refl_status status = REFL_OK;
-    if (refl_is_sequence(place.type))
-        status = step_into_sequence(walk, place, &step);
+    if (refl_is_sequence(place->type))
+        status = step_into_sequence(walk, place, step);
     else if (kind == REFL_KIND_MAP)
-        status = refl_linked_composites->walk_entry(walk, place, &step);
+        status = refl_linked_composites->walk_entry(walk, place, step);
     else if (kind == REFL_KIND_OPAQUE)
-        return refl_fail_opaque(place.type);
+        return refl_fail_opaque(place->type);
     else
-        status = refl_fail(REFL_ERROR_TYPE, "%s has no members or elements", place.type->name);
-    return status == REFL_OK ? REFL_OK : refl_error_in_path_step(&step, kind);
+        status = refl_fail(REFL_ERROR_TYPE, "%s has no members or elements", place->type->name);
+    return status == REFL_OK ? REFL_OK : refl_error_in_path_step(step, kind);
 }
 
 /// Goes on to what a pointer or a value holds.
-static refl_status open_up(refl_walk *walk, refl_place place)
+static refl_status open_up(refl_walk *walk, refl_place *place)
 {
-    const refl_value *value = place.ptr;
-    const bool is_value = place.type->kind == REFL_KIND_VALUE;
-    const bool owned = is_value ? value->owned : (place.type->flags & REFL_FLAG_OWNED) != 0;
-    const bool is_const = is_value ? value->read_only : (place.type->flags & REFL_FLAG_CONST) != 0;
+    const refl_value *value = place->ptr;
+    const bool is_value = place->type->kind == REFL_KIND_VALUE;
+    const bool owned = is_value ? value->owned : (place->type->flags & REFL_FLAG_OWNED) != 0;
+    const bool is_const = is_value ? value->read_only : (place->type->flags & REFL_FLAG_CONST) != 0;
     if (is_value && value->kind < REFL_VALUE_LIST)
         return refl_fail(REFL_ERROR_TYPE, "it holds %s, which has no members or elements",
                          refl_value_kind_name(value->kind));
     const refl_ref held =
         is_value ? value->ref
-                 : (refl_ref){refl_recipe_of(place.type)->element, refl_load_pointer(place.ptr)};
+                 : (refl_ref){refl_recipe_of(place->type)->element, refl_load_pointer(place->ptr)};
     if (!held.ptr || !held.type)
         return refl_fail(REFL_ERROR_STATE, "it is NULL");
     if (++walk->pointers > REFL_MAX_PATH_STEPS)
         return refl_fail(REFL_ERROR_LIMIT, "the path leads through more than %d pointers",
                          REFL_MAX_PATH_STEPS);
     if (!owned) // what a reference leads to has rules of its own
-        place = (refl_place){.property = is_value ? value->property : place.property};
-    place.type = held.type;
-    place.ptr = held.ptr;
-    place.is_member = false;
+        *place = (refl_place){.property = is_value ? value->property : place->property};
+    place->type = held.type;
+    place->ptr = held.ptr;
+    place->is_member = false;
     if (is_const)
-        place.read_only = "it is const";
+        place->read_only = "it is const";
     REFL_TRY(refl_walk_on(walk, place));
     walk->left_owner |= !owned;
     return REFL_OK;
@@ -217,50 +232,57 @@ static refl_status check_last_step(refl_walk *walk, bool *arrived)
     refl_steps_left *steps = &walk->steps;
     const char *const at = steps->at;
     const refl_value *const next = steps->next;
-    refl_value step;
+    refl_value room;
     if (refl_steps_done(steps))
         return refl_fail(REFL_ERROR_ARGUMENT, "the path must end in an index or a key");
-    REFL_TRY(refl_steps_take(steps, &step));
+    if (!refl_steps_next(steps, &room))
+        return refl_failure();
     *arrived = refl_steps_done(steps);
     steps->at = at;
     steps->next = next;
     return REFL_OK;
 }
 
-refl_status refl_walk_on(refl_walk *walk, refl_place place)
+refl_status refl_walk_on(refl_walk *walk, refl_place *place)
 {
     bool arrived = refl_steps_done(&walk->steps);
-    if (walk->stops_short)
+    if (walk->errand->stops_short)
         REFL_TRY(check_last_step(walk, &arrived));
-    const refl_kind kind = place.type->kind;
-    if ((kind == REFL_KIND_POINTER || kind == REFL_KIND_VALUE) && (!arrived || walk->opens))
+    const refl_kind kind = place->type->kind;
+    if ((kind == REFL_KIND_POINTER || kind == REFL_KIND_VALUE) && (!arrived || walk->errand->opens))
         return open_up(walk, place);
     if (kind == REFL_KIND_STRUCT)
-        place.type = refl_real_type(place.type, place.ptr);
+        place->type = refl_real_type(place->type, place->ptr);
     if (!arrived)
         return take_step(walk, place);
-    if (walk->writes && place.read_only)
-        return refl_fail(REFL_ERROR_READONLY, "%s", place.read_only);
-    return walk->visit(walk, &place);
+    if (walk->errand->writes && place->read_only)
+        return refl_fail(REFL_ERROR_READONLY, "%s", place->read_only);
+    return walk->errand->visit(walk, place);
 }
 
-refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key)
+refl_status refl_walk_from(const refl_errand *errand, refl_place *root, refl_key key)
 {
-    walk->root = (refl_ref){root.type, root.ptr};
-    refl_status status = refl_steps_open(&walk->steps, key, root.type);
+    refl_walk walk; // zeroing all of it would take longer than a short walk
+    walk.errand = errand;
+    walk.root = (refl_ref){root->type, root->ptr};
+    walk.depth = walk.pointers = 0;
+    walk.left_owner = false;
+    walk.relocations = walk.orphans = (refl_pile){0};
+    refl_status status = refl_steps_open(&walk.steps, key, root->type);
     if (status == REFL_OK)
-        status = refl_walk_on(walk, root);
+        status = refl_walk_on(&walk, root);
     if (status == REFL_OK)
-        refl_walk_settle(walk);
-    refl_pile_free(&walk->relocations);
-    refl_pile_free(&walk->orphans);
-    refl_steps_close(&walk->steps);
+        refl_walk_settle(&walk);
+    refl_pile_free(&walk.relocations);
+    refl_pile_free(&walk.orphans);
+    refl_steps_close(&walk.steps);
     return status;
 }
 
-refl_status refl_walk_run(refl_walk *walk, refl_ref root, refl_key key)
+refl_status refl_walk_run(const refl_errand *errand, refl_ref root, refl_key key)
 {
     REFL_TRY(refl_check_ref(root));
-    const refl_place place = {.type = refl_real_type(root.type, root.ptr), .ptr = root.ptr};
-    return refl_walk_from(walk, place, key) == REFL_OK ? REFL_OK : refl_error_of(place.type->name);
+    const refl_type *type = refl_real_type(root.type, root.ptr);
+    refl_place place = {.type = type, .ptr = root.ptr};
+    return refl_walk_from(errand, &place, key) == REFL_OK ? REFL_OK : refl_error_of(type->name);
 }

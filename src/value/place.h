@@ -24,6 +24,13 @@ REFL_INLINE const refl_range *refl_place_range(const refl_place *place)
     return place->property ? place->property->range : NULL;
 }
 
+/// Whether a property, or a path of them, is only its aligned bytes at its offset.
+REFL_INLINE bool refl_is_direct(const refl_property *entry)
+{
+    return REFL_LOAD_RELAXED(&entry->detail.storage) &&
+           !(entry->flags & (REFL_FLAG_OVERLAPS | REFL_FLAG_ATOMIC));
+}
+
 /// A reference that is to become NULL.
 typedef struct refl_orphan {
     const refl_type *type;
@@ -33,8 +40,8 @@ typedef struct refl_orphan {
 typedef struct refl_walk refl_walk;
 typedef refl_status refl_visit_place(refl_walk *walk, const refl_place *place);
 
-struct refl_walk {
-    // The caller sets these and leaves the rest zero.
+/// What a walk is for.
+typedef struct refl_errand {
     refl_visit_place *visit;
     void *context;
     bool writes;      // refuse what is read-only, write temporaries back, and notify
@@ -42,7 +49,10 @@ struct refl_walk {
     bool opens;       // go on through a final pointer or value to what it holds
     bool addresses;   // the visit wants only the address, and reads nothing
     bool stops_short; // leave the last step for the visit to take
+} refl_errand;
 
+struct refl_walk {
+    const refl_errand *errand;
     refl_ref root;
     refl_steps_left steps;
     unsigned depth, pointers; // how many steps and pointers lie behind
@@ -52,10 +62,10 @@ struct refl_walk {
 };
 
 /// Runs a walk. On failure the error has the whole path, and the root's type as its subject.
-refl_status refl_walk_run(refl_walk *walk, refl_ref root, refl_key key);
+refl_status refl_walk_run(const refl_errand *errand, refl_ref root, refl_key key);
 
-/// The same from any place, with no subject in the error.
-refl_status refl_walk_from(refl_walk *walk, refl_place root, refl_key key);
+/// The same from any place, which it uses up, with no subject in the error.
+refl_status refl_walk_from(const refl_errand *errand, refl_place *root, refl_key key);
 
 /// Lets references follow what the visit has moved so far.
 void refl_walk_settle(refl_walk *walk);
@@ -63,8 +73,9 @@ void refl_walk_settle(refl_walk *walk);
 /// Tells an instance that it has changed, once references have followed what the walk moved.
 void refl_walk_notify(refl_walk *walk, refl_ref changed, const char *property);
 
-/// Goes on from `place`. For the functions that stand in for a member.
-refl_status refl_walk_on(refl_walk *walk, refl_place place);
+/// Goes on from `place`, which each step changes: a copy just after a change would stall the
+/// processor. For the functions that stand in for a member.
+refl_status refl_walk_on(refl_walk *walk, refl_place *place);
 
 /// Whether references in the root may lead into instances of `type`, and so need relocations.
 bool refl_walk_watches(const refl_walk *walk, const refl_type *type);
@@ -79,10 +90,10 @@ refl_status refl_walk_overwrite(refl_walk *walk, const refl_place *place);
 void refl_walk_retarget(refl_walk *walk);
 
 /// Walk on through a temporary. `place` has the member's type and flags.
-refl_status refl_walk_scalar(refl_walk *walk, refl_place place, void *owner);
-refl_status refl_walk_accessor(refl_walk *walk, refl_place place, void *owner);
-refl_status refl_walk_dynamic(refl_walk *walk, refl_place owner, const refl_value *name);
-refl_status refl_walk_entry(refl_walk *walk, refl_place map, const refl_value *step);
+refl_status refl_walk_scalar(refl_walk *walk, refl_place *place, void *owner);
+refl_status refl_walk_accessor(refl_walk *walk, refl_place *place, void *owner);
+refl_status refl_walk_dynamic(refl_walk *walk, refl_place *owner, const refl_value *name);
+refl_status refl_walk_entry(refl_walk *walk, refl_place *map, const refl_value *step);
 
 /// Store a scalar of the property's type into the instance at `owner`. The first only stores it.
 refl_status refl_store_scalar(const refl_property *property, char *owner, refl_scalar *value);

@@ -238,6 +238,7 @@ static refl_status add_struct(planner *p, refl_step step)
     for (size_t i = 0; i < type->property_count; i++) {
         refl_step member = step;
         member.property = &type->properties[i];
+        p->plan.has_ranges |= member.property->range != NULL;
         member.transient |= outlasts_a_load(type, member.property);
         REFL_TRY(member.property->detail.member->tag ? add_guarded(p, member)
                                                      : add_member(p, member));

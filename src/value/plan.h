@@ -67,6 +67,7 @@ typedef struct refl_plan {
     bool finishes;          // initialising takes more than copying `image`
     bool needs_alignment;   // it cannot lie in a packed struct
     bool is_simple;         // making one takes only malloc and a copy of `image`
+    bool has_ranges;        // among its own bytes
     uint8_t usual;          // a refl_usual
     uint32_t string_offset; // with REFL_ONE_STRING
     const refl_step *steps, *end;

@@ -8,35 +8,37 @@
 #include <string.h>
 
 /// What a getter returns is borrowed, so a write goes to a copy, which the setter then borrows.
-static refl_status write_through_setter(refl_walk *walk, refl_place place, void *owner)
+static refl_status write_through_setter(refl_walk *walk, refl_place *place, void *owner)
 {
+    const refl_type *type = place->type;
+    const refl_hook *setter = place->property->detail.member->setter;
     refl_scratch scratch;
-    void *copy = refl_scratch_open(&scratch, place.type);
-    refl_status status =
-        copy ? refl_construct_copy(place.type, copy, place.ptr) : REFL_ERROR_MEMORY;
+    void *copy = refl_scratch_open(&scratch, type);
+    refl_status status = copy ? refl_construct_copy(type, copy, place->ptr) : REFL_ERROR_MEMORY;
     if (status == REFL_OK) {
-        place.ptr = copy;
+        place->ptr = copy;
         status = refl_walk_on(walk, place);
         if (status == REFL_OK && !walk->left_owner)
-            status = refl_hook_call(place.property->detail.member->setter, owner, copy);
-        refl_release_instance(place.type, copy);
+            status = refl_hook_call(setter, owner, copy);
+        refl_release_instance(type, copy);
     }
     refl_scratch_close(&scratch);
     return status;
 }
 
-refl_status refl_walk_accessor(refl_walk *walk, refl_place place, void *owner)
+refl_status refl_walk_accessor(refl_walk *walk, refl_place *place, void *owner)
 {
     refl_scratch scratch;
-    place.ptr = refl_scratch_open(&scratch, place.type);
-    place.temporary = place.borrows = true;
+    place->ptr = refl_scratch_open(&scratch, place->type);
+    place->temporary = place->borrows = true;
     refl_status status =
-        place.ptr ? refl_hook_call(place.property->detail.member->getter, owner, place.ptr)
-                  : REFL_ERROR_MEMORY;
+        place->ptr ? refl_hook_call(place->property->detail.member->getter, owner, place->ptr)
+                   : REFL_ERROR_MEMORY;
     if (status == REFL_OK)
-        status =
-            walk->writes ? write_through_setter(walk, place, owner) : refl_walk_on(walk, place);
+        status = walk->errand->writes ? write_through_setter(walk, place, owner)
+                                      : refl_walk_on(walk, place);
     refl_scratch_close(&scratch);
+    place->ptr = NULL;
     return status;
 }
 
@@ -55,17 +57,18 @@ static refl_status ask_hooks(const refl_place *owner, refl_hook_kind kind, refl_
 
 static refl_status walk_dynamic(refl_walk *walk, const refl_place *owner, refl_dynamic_call *call)
 {
-    const bool replaces = walk->writes && walk->adds_keys && refl_steps_done(&walk->steps);
+    const bool replaces =
+        walk->errand->writes && walk->errand->adds_keys && refl_steps_done(&walk->steps);
     if (!replaces)
         REFL_TRY(ask_hooks(owner, REFL_HOOK_DYNAMIC_GET, call));
-    if (walk->writes && !call->value->owned)
+    if (walk->errand->writes && !call->value->owned)
         REFL_TRY(refl_value_copy(call->value, call->value));
     const refl_ref ref = refl_value_ref(call->value);
-    REFL_TRY(refl_walk_on(walk, (refl_place){.type = ref.type,
-                                             .ptr = ref.ptr,
-                                             .read_only = owner->read_only,
-                                             .temporary = true}));
-    if (!walk->writes || walk->left_owner)
+    REFL_TRY(refl_walk_on(walk, &(refl_place){.type = ref.type,
+                                              .ptr = ref.ptr,
+                                              .read_only = owner->read_only,
+                                              .temporary = true}));
+    if (!walk->errand->writes || walk->left_owner)
         return REFL_OK;
     REFL_TRY(ask_hooks(owner, REFL_HOOK_DYNAMIC_SET, call));
     if (!owner->temporary)
@@ -73,13 +76,13 @@ static refl_status walk_dynamic(refl_walk *walk, const refl_place *owner, refl_d
     return REFL_OK;
 }
 
-REFL_COLD refl_status refl_walk_dynamic(refl_walk *walk, refl_place owner, const refl_value *name)
+REFL_COLD refl_status refl_walk_dynamic(refl_walk *walk, refl_place *owner, const refl_value *name)
 {
     refl_map_key terminated;
     refl_value value = {0};
     refl_status status = refl_map_key_open(&terminated, refl_builtin(REFL_TAG_STRING), name);
     if (status == REFL_OK)
-        status = walk_dynamic(walk, &owner, &(refl_dynamic_call){terminated.bytes, &value});
+        status = walk_dynamic(walk, owner, &(refl_dynamic_call){terminated.bytes, &value});
     refl_value_fini(&value);
     refl_map_key_close(&terminated);
     return status;
@@ -96,7 +99,8 @@ static refl_status walk_new_entry(refl_walk *walk, refl_place map, const refl_pl
     entry.ptr = refl_scratch_open(&scratch, entry.type);
     refl_status status = entry.ptr ? refl_init_all(entry.type, entry.ptr, 1) : REFL_ERROR_MEMORY;
     if (status == REFL_OK) {
-        status = refl_walk_on(walk, entry);
+        refl_place inside = entry;
+        status = refl_walk_on(walk, &inside);
         void *added =
             status ? NULL : refl_storage_insert(map.type, plan, map.ptr, key->bytes, key->size);
         if (added) {
@@ -110,22 +114,23 @@ static refl_status walk_new_entry(refl_walk *walk, refl_place map, const refl_pl
     return status;
 }
 
-refl_status refl_walk_entry(refl_walk *walk, refl_place map, const refl_value *step)
+refl_status refl_walk_entry(refl_walk *walk, refl_place *map, const refl_value *step)
 {
-    const refl_plan *plan = refl_plan_of(map.type);
+    const refl_plan *plan = refl_plan_of(map->type);
     if (!plan)
         return refl_failure();
     refl_map_key key;
     refl_status status = refl_map_key_open(&key, plan->key, step);
     void *found =
-        status ? NULL : refl_ops_of(map.type)->find(map.type, map.ptr, key.bytes, key.size);
+        status ? NULL : refl_ops_of(map->type)->find(map->type, map->ptr, key.bytes, key.size);
     if (found) {
-        map.type = plan->element;
-        map.ptr = found;
+        map->type = plan->element;
+        map->ptr = found;
         status = refl_walk_on(walk, map);
     } else if (status == REFL_OK) {
-        status = walk->adds_keys ? walk_new_entry(walk, map, plan, &key)
-                                 : refl_fail(REFL_ERROR_NOT_FOUND, "the map has no such key");
+        status = walk->errand->adds_keys
+                     ? walk_new_entry(walk, *map, plan, &key)
+                     : refl_fail(REFL_ERROR_NOT_FOUND, "the map has no such key");
     }
     refl_map_key_close(&key);
     return status;

@@ -48,16 +48,18 @@ refl_status refl_store_scalar(const refl_property *property, char *owner, refl_s
     return REFL_OK;
 }
 
-refl_status refl_walk_scalar(refl_walk *walk, refl_place place, void *owner)
+refl_status refl_walk_scalar(refl_walk *walk, refl_place *place, void *owner)
 {
+    const refl_property *property = place->property;
     refl_scalar value = {0};
-    load_scalar(&place, owner, &value);
-    place.ptr = &value;
-    place.temporary = true;
-    REFL_TRY(refl_walk_on(walk, place));
-    if (!walk->writes)
-        return REFL_OK;
-    return place.property->flags & REFL_FLAG_TAG
-               ? refl_linked_composites->switch_tag(walk, place.property, owner, &value)
-               : refl_store_scalar(place.property, owner, &value);
+    load_scalar(place, owner, &value);
+    place->ptr = &value;
+    place->temporary = true;
+    const refl_status status = refl_walk_on(walk, place);
+    place->ptr = NULL;
+    if (status != REFL_OK || !walk->errand->writes)
+        return status;
+    return property->flags & REFL_FLAG_TAG
+               ? refl_linked_composites->switch_tag(walk, property, owner, &value)
+               : refl_store_scalar(property, owner, &value);
 }

@@ -12,20 +12,21 @@ static refl_status open_path(refl_steps_left *steps, const refl_path *path, cons
     return REFL_OK;
 }
 
-static refl_status open_single(refl_steps_left *steps, refl_value step)
+static refl_value *open_single(refl_steps_left *steps)
 {
-    steps->single = step;
     steps->next = &steps->single;
     steps->end = steps->next + 1;
-    return REFL_OK;
+    return &steps->single;
 }
 
 refl_status refl_steps_open(refl_steps_left *steps, refl_key key, const refl_type *type)
 {
     steps->text = steps->at = steps->unescaped = NULL;
     steps->next = steps->end = NULL;
-    if (key.form == REFL_BY_INDEX)
-        return open_single(steps, refl_value_int(key.index));
+    if (key.form == REFL_BY_INDEX) {
+        refl_put_number(open_single(steps), refl_number_of_int(key.index));
+        return REFL_OK;
+    }
     if (!key.pointer)
         return key.form == REFL_BY_STEPS && key.count == 0 ? REFL_OK : refl_fail_null("the key");
     if (key.form == REFL_BY_TEXT) {
@@ -40,7 +41,8 @@ refl_status refl_steps_open(refl_steps_left *steps, refl_key key, const refl_typ
         if (!refl_is_a(type, property->owner))
             return refl_fail(REFL_ERROR_TYPE, "the property %s belongs to %s", property->name,
                              property->owner->name);
-        return open_single(steps, refl_value_text(property->name, property->detail.key.length));
+        refl_put_text(open_single(steps), property->name, property->detail.key.length, false);
+        steps->single.property = property;
     }
     return REFL_OK;
 }
@@ -63,7 +65,7 @@ static refl_status take_name(refl_steps_left *steps, refl_value *step)
         end++;
     if (end == start)
         return fail_syntax(steps, start, "a name");
-    *step = refl_value_text(start, (size_t)(end - start));
+    refl_put_text(step, start, (size_t)(end - start), true);
     steps->at = end;
     return REFL_OK;
 }
@@ -78,11 +80,12 @@ static refl_status take_integer(refl_steps_left *steps, refl_value *step)
     uint64_t magnitude = 0;
     for (; *at >= '0' && *at <= '9'; at++) {
         const unsigned digit = (unsigned)(*at - '0');
-        if (magnitude > (most - digit) / 10)
+        if (magnitude >= INT64_MAX / 10 && magnitude > (most - digit) / 10)
             return fail_syntax(steps, steps->at, "an integer of at most 64 bits");
         magnitude = magnitude * 10 + digit;
     }
-    *step = negative ? refl_value_int((int64_t)(0 - magnitude)) : refl_value_uint(magnitude);
+    refl_put_number(step, negative ? refl_number_of_int((int64_t)(0 - magnitude))
+                                   : refl_number_of_uint(magnitude));
     steps->at = at;
     return REFL_OK;
 }
@@ -99,7 +102,7 @@ static refl_status unescape(refl_steps_left *steps, refl_value *step)
         i += raw.text[i] == '\\';
         *to++ = raw.text[i];
     }
-    *step = refl_value_text(start, (size_t)(to - start));
+    refl_put_text(step, start, (size_t)(to - start), true);
     return REFL_OK;
 }
 
@@ -115,17 +118,13 @@ static refl_status take_quoted(refl_steps_left *steps, refl_value *step)
         if (*end == '\0')
             return fail_syntax(steps, end, "the closing quote");
     }
-    *step = refl_value_text(start, (size_t)(end - start));
+    refl_put_text(step, start, (size_t)(end - start), true);
     steps->at = end + 1;
     return escaped ? unescape(steps, step) : REFL_OK;
 }
 
-refl_status refl_steps_take(refl_steps_left *steps, refl_value *step)
+refl_status refl_steps_read(refl_steps_left *steps, refl_value *step)
 {
-    if (!steps->at) {
-        *step = *steps->next++;
-        return REFL_OK;
-    }
     if (*steps->at != '[')
         return take_name(steps, step);
     steps->at++;

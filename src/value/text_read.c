@@ -326,7 +326,7 @@ typedef struct setting {
 
 static refl_status visit_set_text(refl_walk *walk, const refl_place *place)
 {
-    setting *s = walk->context;
+    setting *s = walk->errand->context;
     if (!s->text)
         return refl_fail_null("the text");
     REFL_TRY(parse_whole(s->text, place->type, &s->value));
@@ -336,8 +336,9 @@ static refl_status visit_set_text(refl_walk *walk, const refl_place *place)
 refl_status refl_set_text_key(refl_ref ref, refl_key key, const char *text)
 {
     setting s = {.text = text};
-    refl_walk walk = {.visit = visit_set_text, .context = &s, .writes = true, .adds_keys = true};
-    const refl_status status = refl_walk_run(&walk, ref, key);
+    const refl_errand errand = {
+        .visit = visit_set_text, .context = &s, .writes = true, .adds_keys = true};
+    const refl_status status = refl_walk_run(&errand, ref, key);
     refl_value_fini(&s.value);
     return status;
 }

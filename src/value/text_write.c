@@ -221,7 +221,7 @@ static refl_visit_action write_literal(void *user, const refl_visited *at)
 static refl_status visit_get_text(refl_walk *walk, const refl_place *place)
 {
     return refl_visit_within((refl_ref){place->type, place->ptr}, write_literal,
-                             &(writer){.out = walk->context});
+                             &(writer){.out = walk->errand->context});
 }
 
 refl_status refl_get_text_key(refl_ref ref, refl_key key, refl_buffer *out)
@@ -230,7 +230,7 @@ refl_status refl_get_text_key(refl_ref ref, refl_key key, refl_buffer *out)
         return refl_fail_null("the buffer");
     const size_t size = out->size;
     const refl_status status =
-        refl_walk_run(&(refl_walk){.visit = visit_get_text, .context = out}, ref, key);
+        refl_walk_run(&(refl_errand){.visit = visit_get_text, .context = out}, ref, key);
     if (status != REFL_OK && out->size > size)
         out->data[out->size = size] = '\0';
     return status;

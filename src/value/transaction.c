@@ -1,5 +1,7 @@
 #include "value/transaction.h"
 
+#include "value/flat.h"
+
 #include "value/assign.h"
 #include "value/storage.h"
 
@@ -170,6 +172,9 @@ refl_status refl_replace(refl_ref to, const void *from)
 {
     if (to.ptr == from)
         return REFL_OK;
+    const refl_plan *plan = refl_plan_ready(to.type);
+    if (plan && plan->spans)
+        return refl_replace_flat(plan, to.ptr, from);
     refl_transaction t;
     refl_status status = refl_transaction_begin(&t, to);
     if (status == REFL_OK)

@@ -1,6 +1,6 @@
 /// refl_values that hold instances, and converting from and into values.
 #include "core/builtin.h"
-#include "value/assign.h"
+#include "value/direct.h"
 #include "value/init.h"
 #include "value/storage.h"
 #include "value/transaction.h"
@@ -155,11 +155,27 @@ refl_status refl_value_write(refl_value *value, refl_value x)
 refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
                          const refl_out *out)
 {
+    if (entry && out->tag == REFL_TAG_VALUE &&
+        refl_try_get_number(REFL_LOAD_RELAXED(&entry->detail.get_tag),
+                            (char *)ref.ptr + entry->offset, out))
+        return REFL_OK;
+    if (entry && out->tag == REFL_OUT_INSTANCE &&
+        refl_try_copy((refl_ref){out->type, out->pointer},
+                      (refl_ref){refl_direct_type(entry), (char *)ref.ptr + entry->offset}, false))
+        return REFL_OK;
     return refl_get_by(refl_deliver, ref, key, entry, out);
 }
 
 refl_status refl_set_key(refl_ref ref, refl_key key, const refl_property *entry,
                          const refl_value *value)
 {
+    if (entry && refl_value_is_number(value) &&
+        refl_try_set_number(entry, ref.ptr, refl_value_number(value)))
+        return REFL_OK;
+    if (entry && value->kind == REFL_VALUE_INSTANCE &&
+        refl_try_copy((refl_ref){refl_type_if_set_as(entry, REFL_SET_CONTENTS),
+                                 (char *)ref.ptr + entry->offset},
+                      value->ref, true))
+        return REFL_OK;
     return refl_set_by(ref, key, entry, value);
 }

@@ -90,9 +90,10 @@ refl_value refl_value_unwrap(const refl_value *value)
 {
     if (value->ref.type->kind == REFL_KIND_VALUE)
         return *(const refl_value *)value->ref.ptr;
+    if (!value->owned)
+        return refl_value_view(value->ref);
     refl_value view = refl_value_view(value->ref);
-    view.owned = value->owned && view.kind == REFL_VALUE_INSTANCE &&
-                 (value->ref.type->flags & REFL_FLAG_OWNED);
+    view.owned = view.kind == REFL_VALUE_INSTANCE && (value->ref.type->flags & REFL_FLAG_OWNED);
     return view;
 }
 

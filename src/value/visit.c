@@ -67,7 +67,7 @@ typedef struct pending_part {
 
 static refl_status visit_temporary(refl_walk *walk, const refl_place *place)
 {
-    const pending_part *pending = walk->context;
+    const pending_part *pending = walk->errand->context;
     pending->part->ref = (refl_ref){place->type, place->ptr};
     pending->part->temporary |= place->temporary;
     return visit_part(pending->tour, pending->part);
@@ -93,8 +93,8 @@ static refl_status visit_property(tour *t, const refl_visited *owner, const refl
     if ((property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR)) ||
         ((property->flags & REFL_FLAG_ATOMIC) && refl_is_scalar(part.declared)))
         return refl_walk_from(
-            &(refl_walk){.visit = visit_temporary, .context = &(pending_part){t, &part}},
-            (refl_place){.type = owner->ref.type, .ptr = owner->ref.ptr},
+            &(refl_errand){.visit = visit_temporary, .context = &(pending_part){t, &part}},
+            &(refl_place){.type = owner->ref.type, .ptr = owner->ref.ptr},
             refl_key_property(property));
     return visit_stored(t, &part) == REFL_OK ? REFL_OK : refl_error_in_name(property->name);
 }

@@ -43,20 +43,28 @@ REFL_INLINE refl_value refl_value_float(float x)
     return refl_value_double((double)x);
 }
 
+REFL_INLINE refl_value refl_value_span(const char *text, size_t length, bool unterminated)
+{
+#ifdef __cplusplus
+    refl_value value = refl_value_blank(text ? REFL_VALUE_STRING : REFL_VALUE_NIL);
+    value.unterminated = unterminated;
+    value.string = {text, length};
+    return value;
+#else
+    return (refl_value){.kind = text ? REFL_VALUE_STRING : REFL_VALUE_NIL,
+                        .unterminated = unterminated,
+                        .string = {text, length}};
+#endif
+}
+
 REFL_INLINE refl_value refl_value_text(const char *text, size_t length)
 {
-    refl_value value = refl_value_blank(text ? REFL_VALUE_STRING : REFL_VALUE_NIL);
-    value.unterminated = true;
-    value.string.text = text;
-    value.string.length = length;
-    return value;
+    return refl_value_span(text, length, true);
 }
 
 REFL_INLINE refl_value refl_value_string(const char *text)
 {
-    refl_value value = refl_value_text(text, text ? __builtin_strlen(text) : 0);
-    value.unterminated = false;
-    return value;
+    return refl_value_span(text, text ? REFL_STRLEN(text) : 0, false);
 }
 
 REFL_INLINE refl_value refl_value_same(refl_value value)
@@ -155,9 +163,9 @@ REFL_END_DECLARATIONS
 #else
 
 // clang-format off
-/// A constant expression that does not compile unless `condition` holds.
+/// An expression that does not compile unless `condition` holds.
 #define REFL_REQUIRE_(condition, message) \
-    (void)sizeof(struct { _Static_assert(condition, message); char unused; })
+    __extension__({ _Static_assert(condition, message); })
 
 /// Integers are the default because a bit-field matches no named type.
 #define REFL_MAKER_FOR_(x)                                                                  \
@@ -179,6 +187,10 @@ refl_value refl_value_wide(long double x); // only its type is used
      _Generic((x), long double: refl_value_builtin(REFL_TAG_LDOUBLE,                           \
                        &(long double){_Generic((x), long double: (x), default: 0)}),           \
               default: REFL_MAKER_FOR_(x)(x)))
+
+/// The address of that value, which lasts for a call and is made in place, with no copy. The
+/// second literal stops GCC from blaming this initialiser for the braces that a `{0}` in `x` omits.
+#define REFL_VALUE_AT_(x) ((const refl_value[1]){REFL_CHOOSE(1, REFL_VALUE_OF_(x), (int){0})})
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REFL_OUT_CASE_(T, tag) T *: tag,

@@ -60,6 +60,7 @@ static inline refl_out refl_out_from(decltype(nullptr))
 }
 
 #define REFL_VALUE_OF_(x) refl_value_from(x)
+#define REFL_VALUE_AT_(x) (&static_cast<const refl_value &>(REFL_VALUE_OF_(x)))
 #define REFL_OUT_(out) refl_out_from(out)
 
 #endif

@@ -74,6 +74,11 @@ REFL_INLINE const refl_property *refl_entry_if_sure(refl_guess guess)
     return guess.doubt == 0 ? guess.entry : NULL;
 }
 
+REFL_INLINE const refl_property *refl_entry_of(refl_ref ref, refl_key key)
+{
+    return refl_entry_if_sure(refl_guess_key(ref, key));
+}
+
 /// These do it all. `entry` is the one that the key stands for, or NULL if that is not known.
 void *refl_ptr_key(const refl_type *type, refl_ref ref, refl_key key);
 refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
@@ -81,11 +86,14 @@ refl_status refl_get_key(refl_ref ref, refl_key key, const refl_property *entry,
 refl_status refl_set_key(refl_ref ref, refl_key key, const refl_property *entry,
                          const refl_value *value);
 
-/// The same for numbers and strings alone, which need much less of the library. `given` points to a
-/// number or to a `const char *`.
+/// The same for numbers and strings alone, which need much less of the library.
 refl_status refl_get_simple(refl_ref ref, refl_key key, const refl_property *entry,
                             const refl_out *out);
-refl_status refl_set_simple(refl_ref ref, refl_key key, const refl_property *entry, unsigned tag,
+refl_status refl_set_integer(refl_ref ref, refl_key key, const refl_property *entry, int64_t x);
+refl_status refl_set_real(refl_ref ref, refl_key key, const refl_property *entry, double x);
+refl_status refl_set_chars(refl_ref ref, refl_key key, const refl_property *entry,
+                           const char *text);
+refl_status refl_set_scalar(refl_ref ref, refl_key key, const refl_property *entry, unsigned tag,
                             const void *given);
 
 REFL_INLINE void *refl_ptr_inline(const refl_type *type, refl_ref ref, refl_key key)
@@ -111,9 +119,11 @@ REFL_INLINE void refl_copy_scalar(unsigned tag, void *to, const void *from)
         *(T *)to = x;                                     \
     }
     REFL_NUMBERS_(REFL_COPY_CASE_)
+    if (tag == REFL_TAG_STRING)
+        __builtin_memcpy(to, from, sizeof(char *));
 }
 
-REFL_INLINE refl_status refl_get_number(refl_ref ref, refl_key key, refl_out out)
+REFL_INLINE refl_status refl_get_scalar(refl_ref ref, refl_key key, refl_out out)
 {
     const refl_guess guess = refl_guess_key(ref, key);
     const uint64_t tag = REFL_LOAD_RELAXED(&guess.entry->detail.get_tag);
@@ -132,37 +142,43 @@ REFL_INLINE refl_status refl_get_number(refl_ref ref, refl_key key, refl_out out
 
 REFL_INLINE refl_status refl_get_inline(refl_ref ref, refl_key key, refl_out out)
 {
-    if (out.tag != REFL_TAG_NONE && out.tag <= REFL_TAG_LDOUBLE && REFL_LIKELY(out.pointer))
-        return refl_get_number(ref, key, out);
+    if (out.tag != REFL_TAG_NONE && out.tag <= REFL_TAG_STRING && REFL_LIKELY(out.pointer))
+        return refl_get_scalar(ref, key, out);
     const refl_out in_memory = {out.tag, out.type, out.pointer};
     return out.tag <= REFL_TAG_STRING ? refl_get_simple(ref, key, NULL, &in_memory)
-                                      : refl_get_key(ref, key, NULL, &in_memory);
+                                      : refl_get_key(ref, key, refl_entry_of(ref, key), &in_memory);
 }
 
 /// Defines refl_set for one arithmetic type.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define REFL_DEFINE_SET_(T, tag)                                                      \
-    REFL_INLINE refl_status refl_set_##tag(refl_ref ref, refl_key key, T x)           \
-    {                                                                                 \
-        const refl_guess guess = refl_guess_key(ref, key);                            \
-        const uint64_t its_tag = REFL_LOAD_RELAXED(&guess.entry->detail.set_tag);     \
-        if (REFL_LIKELY((guess.doubt | (its_tag ^ (tag))) == 0)) {                    \
-            __builtin_memcpy((char *)ref.ptr + guess.entry->offset, &x, sizeof x);    \
-            return REFL_OK;                                                           \
-        }                                                                             \
-        const T in_memory = x;                                                        \
-        return refl_set_simple(ref, key, refl_entry_if_sure(guess), tag, &in_memory); \
+#define REFL_DEFINE_SET_(T, tag)                                                   \
+    REFL_INLINE refl_status refl_set_##tag(refl_ref ref, refl_key key, T x)        \
+    {                                                                              \
+        const refl_guess guess = refl_guess_key(ref, key);                         \
+        const uint64_t its_tag = REFL_LOAD_RELAXED(&guess.entry->detail.set_tag);  \
+        if (REFL_LIKELY((guess.doubt | (its_tag ^ (tag))) == 0)) {                 \
+            __builtin_memcpy((char *)ref.ptr + guess.entry->offset, &x, sizeof x); \
+            return REFL_OK;                                                        \
+        }                                                                          \
+        const refl_property *entry = refl_entry_if_sure(guess);                    \
+        if ((tag) == REFL_TAG_FLOAT || (tag) == REFL_TAG_DOUBLE)                   \
+            return refl_set_real(ref, key, entry, (double)x);                      \
+        if ((tag) != REFL_TAG_BOOL && (tag) < REFL_TAG_FLOAT &&                    \
+            ((T)-1 < (T)1 || !((uint64_t)x >> 63)))                                \
+            return refl_set_integer(ref, key, entry, (int64_t)x);                  \
+        const T in_memory = x;                                                     \
+        return refl_set_scalar(ref, key, entry, tag, &in_memory);                  \
     }
 REFL_NUMBERS_(REFL_DEFINE_SET_)
 
 REFL_INLINE refl_status refl_set_string(refl_ref ref, refl_key key, const char *text)
 {
-    return refl_set_simple(ref, key, NULL, REFL_TAG_STRING, &text);
+    return refl_set_chars(ref, key, refl_entry_of(ref, key), text);
 }
 
-REFL_INLINE refl_status refl_set_value(refl_ref ref, refl_key key, refl_value value)
+REFL_INLINE refl_status refl_set_value(refl_ref ref, refl_key key, const refl_value *value)
 {
-    return refl_set_key(ref, key, NULL, &value);
+    return refl_set_key(ref, key, refl_entry_of(ref, key), value);
 }
 
 REFL_END_DECLARATIONS
@@ -193,7 +209,7 @@ template <class T> static inline refl_status refl_set_from(refl_ref ref, refl_ke
     if constexpr (std::is_same_v<T, type>)  \
         return refl_set_##tag(ref, key, x); \
     else
-    REFL_NUMBERS_(REFL_SET_IF_SAME_) return refl_set_value(ref, key, refl_value_from(x));
+    REFL_NUMBERS_(REFL_SET_IF_SAME_) return refl_set_value(ref, key, REFL_VALUE_AT_(x));
 }
 }
 #define REFL_KEY_OF_(key) refl_key_from(key)
@@ -218,7 +234,7 @@ template <class T> static inline refl_status refl_set_from(refl_ref ref, refl_ke
              const char *: refl_set_string, default: refl_set_value)
 #define REFL_SET_(ref, key, x)                                                        \
     REFL_SETTER_FOR_(x)(ref, key, REFL_CHOOSE(                                        \
-        REFL_SAME_TYPE(__typeof__(REFL_SETTER_FOR_(x)), __typeof__(refl_set_value)), refl_value_of(x), (x)))
+        REFL_SAME_TYPE(__typeof__(REFL_SETTER_FOR_(x)), __typeof__(refl_set_value)), REFL_VALUE_AT_(x), (x)))
 // clang-format on
 
 #endif

@@ -52,8 +52,10 @@ REFL_INLINE const refl_property *refl_first_entry(const refl_type *type, const r
 REFL_INLINE refl_guess refl_guess_name(const refl_type *type, const char *name, size_t length)
 {
     const bool is_long = length > REFL_SHORT_NAME;
-    if (!__builtin_constant_p(length) && REFL_UNLIKELY(is_long))
-        return refl_guess_of(&refl_no_entry, 1);
+    if (!__builtin_constant_p(length) && REFL_UNLIKELY(is_long)) {
+        const refl_property *entry = refl_find_entry(type, name, length);
+        return entry ? refl_guess_of(entry, 0) : refl_guess_of(&refl_no_entry, 1);
+    }
     const refl_name key = refl_name_of(name, length);
     const refl_property *first = refl_first_entry(type, &key);
     return refl_guess_of(first, is_long ? !refl_name_equal(&first->detail.key, &key)

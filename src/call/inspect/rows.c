@@ -166,7 +166,7 @@ typedef struct arrival {
 /// A getter's result lasts only for the walk, so the row is delivered from inside it.
 static refl_status arrive(refl_walk *walk, const refl_place *place)
 {
-    arrival *at = walk->context;
+    arrival *at = walk->errand->context;
     refl_row *row = at->row;
     bool shown = false;
     row->detail.holder = (refl_ref){place->type, place->ptr};
@@ -197,7 +197,7 @@ static refl_status visit_member(pass *p, const refl_property *property, refl_val
         row.detail.rules = NULL;
     }
     arrival at = {p, &row, REFL_OK, false};
-    const refl_status read = refl_walk_run(&(refl_walk){.visit = arrive, .context = &at},
+    const refl_status read = refl_walk_run(&(refl_errand){.visit = arrive, .context = &at},
                                            parent->ref, refl_steps(&name, 1));
     if (at.arrived)
         return at.status;
@@ -420,7 +420,7 @@ static refl_status do_nothing(refl_walk *walk, const refl_place *place)
 refl_status refl_with_row(refl_ref ref, refl_key key, refl_row_action *action, void *context)
 {
     // A key that leads nowhere gets the error that refl_get would give.
-    REFL_TRY(refl_walk_run(&(refl_walk){.visit = do_nothing}, ref, key));
+    REFL_TRY(refl_walk_run(&(refl_errand){.visit = do_nothing}, ref, key));
     refl_row root = {.root = ref, .path = "", .matches = true, .detail = {.holder = ref}};
     root.detail.has_default = refl_has_default(NULL, ref.type);
     refl_row_describe(&root);

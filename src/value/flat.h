@@ -1,0 +1,28 @@
+/// Overwriting an instance of a type with spans. That needs no transaction: once the new strings
+/// exist, nothing can fail.
+#ifndef REFL_VALUE_FLAT_H
+#define REFL_VALUE_FLAT_H
+
+#include "value/plan.h"
+
+REFL_INLINE void refl_copy_spans(const refl_plan *plan, char *to, const char *from)
+{
+    for (const refl_span *span = plan->spans; span->size > 0; span++)
+        refl_copy_bytes(to + span->offset, from + span->offset, span->size);
+}
+
+refl_status refl_replace_with_string(const refl_plan *plan, char *to, const char *from);
+refl_status refl_replace_with_strings(const refl_plan *plan, char *to, const char *from);
+
+/// The instances must be distinct. It fails only for lack of memory, and then changes nothing.
+REFL_INLINE refl_status refl_replace_flat(const refl_plan *plan, void *to, const void *from)
+{
+    if (plan->usual == REFL_ONE_STRING)
+        return refl_replace_with_string(plan, to, from);
+    if (plan->strings != plan->end)
+        return refl_replace_with_strings(plan, to, from);
+    refl_copy_spans(plan, to, from);
+    return REFL_OK;
+}
+
+#endif
