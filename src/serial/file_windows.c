@@ -73,7 +73,12 @@ typedef struct inheritance {
 static refl_status inherit_from(const wchar_t *path, inheritance *old)
 {
     DWORD size = 0;
-    old->attributes = GetFileAttributesW(path) & KEPT_ATTRIBUTES;
+    const DWORD attributes = GetFileAttributesW(path);
+    if (attributes & FILE_ATTRIBUTE_READONLY) { // which a privileged user can still open
+        SetLastError(ERROR_ACCESS_DENIED);
+        return refl_win32_fail("open the file");
+    }
+    old->attributes = attributes & KEPT_ATTRIBUTES;
     GetFileSecurityW(path, DACL_SECURITY_INFORMATION, NULL, 0, &size);
     if (size == 0) // this file system has no permissions to lose
         return REFL_OK;
@@ -147,23 +152,24 @@ static refl_status replace_regular(const wchar_t *path, bool exists, const void 
 
 static refl_status replace_path(const wchar_t *path, const void *bytes, size_t size)
 {
-    // Asking to write shows whether the file is read-only.
+    // Asking to write shows whether the user may.
     HANDLE file = refl_win32_open(path, GENERIC_WRITE | FILE_READ_ATTRIBUTES);
     if (file == INVALID_HANDLE_VALUE)
         return is_missing(path) ? replace_regular(path, false, bytes, size)
                                 : refl_win32_fail("open the file");
     const refl_file_kind kind = refl_win32_kind(file);
+    const bool is_link = GetFileAttributesW(path) & FILE_ATTRIBUTE_REPARSE_POINT;
     wchar_t *real = NULL;
     refl_status status = REFL_OK;
     if (kind == REFL_FILE_FOLDER)
         status = fail_folder("open the file");
     else if (kind == REFL_FILE_OTHER && !refl_win32_write(file, bytes, size))
         status = refl_win32_fail("write the file");
-    else if (kind == REFL_FILE_REGULAR && !(real = real_path(file)))
+    else if (kind == REFL_FILE_REGULAR && is_link && !(real = real_path(file)))
         status = refl_failure();
     CloseHandle(file);
-    if (real)
-        status = replace_regular(real, true, bytes, size);
+    if (status == REFL_OK && kind == REFL_FILE_REGULAR)
+        status = replace_regular(real ? real : path, true, bytes, size);
     refl_free(real);
     return status;
 }

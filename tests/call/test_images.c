@@ -9,8 +9,8 @@ static refl_image old_image, new_image, bad_image;
 static const refl_file old_file = {&old_image}, new_file = {&new_image}, bad_file = {&bad_image};
 
 // What follows registers only when a test asks, and as part of the image that it names.
-#undef REFL_CONSTRUCTOR
-#define REFL_CONSTRUCTOR
+#undef REFL_ORDERED_CONSTRUCTOR
+#define REFL_ORDERED_CONSTRUCTOR(f) __extension__ static void f(void)
 #define AS(id, ...) REFL_DESCRIBED_(id, __VA_ARGS__, )
 #define EVENT_AS(id, name, function, ...) \
     REFL_EVENT_(id, REFL_NO_SELF_, , int, name, function, __VA_ARGS__, )

@@ -17,3 +17,14 @@ target_compile_definitions(cmocka PRIVATE HAVE_GCC_THREAD_LOCAL_STORAGE HAVE_INT
     HAVE_MALLOC_H HAVE_SIGNAL_H HAVE_STRINGS_H $<$<BOOL:${UNIX}>:HAVE_SIGLONGJMP>)
 install(TARGETS cmocka)
 install(FILES "${cmocka}/include/cmocka.h" TYPE INCLUDE)
+
+file(GLOB lua "${SOURCES}/lua5.4-*/src")
+file(GLOB lua_sources "${lua}/*.c")
+list(FILTER lua_sources EXCLUDE REGEX "/luac?[.]c$")
+add_library(lua5.4 STATIC ${lua_sources})
+# Debian's luaconf.h takes the folder of modules from a header that its own build makes.
+file(CONFIGURE OUTPUT lua5.4-deb-multiarch.h CONTENT "#define DEB_HOST_MULTIARCH \"none\"\n")
+target_include_directories(lua5.4 PRIVATE "${PROJECT_BINARY_DIR}")
+install(TARGETS lua5.4)
+install(FILES "${lua}/lua.h" "${lua}/luaconf.h" "${lua}/lualib.h" "${lua}/lauxlib.h"
+    "${PROJECT_BINARY_DIR}/lua5.4-deb-multiarch.h" TYPE INCLUDE)

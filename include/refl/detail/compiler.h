@@ -59,11 +59,22 @@
 #endif
 
 /// Runs a function before the user's own constructors, so that those can use reflection.
-/// Those of a file run from first to last, which on Windows takes a priority for each.
-#ifdef _WIN32
-#define REFL_CONSTRUCTOR __attribute__((constructor(101 + __COUNTER__), cold))
-#else
 #define REFL_CONSTRUCTOR __attribute__((constructor(101), cold))
+
+/// The head of such a function, for those that must run in the order of the source. Windows runs
+/// constructors backwards, so there they go in the C runtime's own list, which comes earlier.
+#ifdef _WIN32
+#ifdef __clang__
+#define REFL_START_UP_ENTRY __attribute__((section(".CRT$XCT"), used))
+#else
+#define REFL_START_UP_ENTRY __attribute__((section(".CRT$XCT"), used, no_reorder))
+#endif
+#define REFL_ORDERED_CONSTRUCTOR(f)                         \
+    static void f(void);                                    \
+    REFL_START_UP_ENTRY static void (*f##_entry)(void) = f; \
+    __extension__ __attribute__((cold)) static void f(void)
+#else
+#define REFL_ORDERED_CONSTRUCTOR(f) __extension__ REFL_CONSTRUCTOR static void f(void)
 #endif
 
 /// Runs a function after the user's own destructors.

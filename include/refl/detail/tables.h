@@ -59,7 +59,7 @@ typedef struct refl_dispatches *refl_no_dispatch;
         CALLS(__VA_ARGS__)                                                                          \
         return REFL_OK;                                                                             \
     }                                                                                               \
-    __extension__ REFL_CONSTRUCTOR static void id##_register(void)                                  \
+    REFL_ORDERED_CONSTRUCTOR(id##_register)                                                         \
     {                                                                                               \
         typedef __typeof__(T) refl_self;                                                            \
         _Static_assert(sizeof(refl_self) < INT32_MAX, "refl: a type must be smaller than 2 GiB");   \
