@@ -234,6 +234,52 @@ static void a_search_finds_methods(void **state)
     assert_string_equal(names, "grow ");
 }
 
+REFL_STRUCT(Door,
+    REFL_BASE(refl_object, object);
+    REFL_PROPERTY(char[8], label);
+    REFL_PROPERTY(struct Door *, twin);
+    REFL_PROPERTY(float *, width, REFL_OWNED, REFL_RANGE(0, 4));
+    REFL_PROPERTY(Shelf, shelf, REFL_DEFAULT({.bits = 3}));
+);
+
+REFL_METHOD(Door, void, knock, REFL_PARAM(const char **, answer, REFL_OUT))
+{
+    *answer = self->label;
+}
+
+static void edits_objects(void **state)
+{
+    (void)state;
+    refl_world *world = refl_world_new();
+    Door *front = refl_spawn(world, Door), *back = refl_spawn(world, Door);
+    const refl_ref door = refl_ref_of(Door, front);
+    strcpy(back->label, "back");
+    front->twin = back;
+    assert_text(door, "twin", "back");
+    assert_ok(refl_reset(door, "twin"));
+    assert_null(front->twin);
+    assert_fails(refl_reset(door, ""), REFL_ERROR_STATE, "no default");
+
+    assert_non_null(refl_emplace(door, "width", NULL).ptr);
+    assert_int_equal(look(door, "width").row.widget, REFL_WIDGET_SLIDER);
+    assert_ok(refl_set(door, "width", 1.5));
+    assert_ok(refl_set_text(door, "width", "2.5"));
+    assert_text(door, "width", "2.5");
+    front->shelf.bits = 0;
+    assert_ok(refl_reset(door, "shelf.bits"));
+    assert_int_equal(front->shelf.bits, 3);
+
+    char names[128] = "";
+    assert_ok(refl_check_functions());
+    assert_ok(refl_inspect(door, "", NULL, name_choices, names));
+    assert_string_equal(names, "knock ");
+    said.size = 0;
+    assert_ok(refl_call_text(refl_ref_of(Door, back), "", refl_find_method(door.type, "knock"),
+                             NULL, 0, &said));
+    assert_string_equal(said.data, "answer = back");
+    refl_world_free(world);
+}
+
 typedef struct attempt {
     int which;
     refl_ref before;
@@ -298,6 +344,7 @@ int main(void)
         lamp_test(refuses_a_call_that_does_not_fit),
         lamp_test(a_search_finds_methods),
         lamp_test(lists_the_methods_and_types_on_offer),
+        cmocka_unit_test(edits_objects),
         cmocka_unit_test(survives_every_failure_of_the_allocator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
