@@ -176,8 +176,13 @@ function(refl_generate target)
         add_dependencies(${target} ${target}_refl_${number})
     endif()
     if(NOT has_configurations)
+        # GCC then needs a third of the memory and less time, and its errors point into the output.
+        # Tools built on Clang would refuse the flag.
+        set(tools "$<TARGET_PROPERTY:C_CLANG_TIDY>$<TARGET_PROPERTY:C_INCLUDE_WHAT_YOU_USE>")
+        set(quicker
+            "$<$<AND:$<C_COMPILER_ID:GNU>,$<NOT:$<BOOL:${tools}>>>:-ftrack-macro-expansion=0>")
         set_source_files_properties("${output}" TARGET_DIRECTORY ${target} PROPERTIES
-            GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
+            GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${quicker}")
     endif()
 endfunction()
 

@@ -153,6 +153,15 @@ bool gen_read_attributes(gen_scanner *in, gen_list *attributes)
     return !in->problem;
 }
 
+void gen_add_attributes(gen_list *held, const gen_list *given)
+{
+    if (held->count > 0 && given->count > 0 &&
+        held->items[held->count - 1] == given->items[given->count - 1])
+        return;
+    for (size_t i = 0; i < given->count; i++)
+        gen_push(held, given->items[i]);
+}
+
 const gen_attribute *gen_find_attribute(const gen_list *attributes, const char *name)
 {
     for (size_t i = 0; i < attributes->count; i++) {

@@ -32,6 +32,9 @@ void gen_skip_blanks(gen_scanner *in, bool lines);
 /// comma or inside parentheses.
 bool gen_read_attributes(gen_scanner *in, gen_list *attributes);
 
+/// Appends `given` unless `held` ends with it already: a type is met once for each of its names.
+void gen_add_attributes(gen_list *held, const gen_list *given);
+
 /// The first attribute of that name, or NULL.
 const gen_attribute *gen_find_attribute(const gen_list *attributes, const char *name);
 

@@ -10,29 +10,18 @@ enum {
     MAX_FUNCTION_ITEMS = 48
 };
 
-/// Characters that reorder the text around them. Compilers warn about those in source code.
-static bool is_direction_control(const unsigned char *at)
-{
-    return at[0] == 0xE2 && ((at[1] == 0x80 && at[2] >= 0xAA && at[2] <= 0xAE) ||
-                             (at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9));
-}
-
 /// `REFL_DOC("text")`, with a new literal after each line of the text.
 static const char *doc_attribute(const char *text)
 {
     char *const escaped = gen_allocate(strlen(text) * 5 + 1);
     char *out = escaped;
-    size_t octal_bytes = 0;
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        octal_bytes = is_direction_control(at) ? 3 : octal_bytes - (octal_bytes > 0);
+    for (const char *at = text; *at; at++) {
         if (*at == '\n')
             out = stpcpy(out, "\\n\"\n\"");
-        else if (*at < ' ' || *at == 0x7F || octal_bytes > 0)
-            out += sprintf(out, "\\%03o", *at);
         else if (*at == '"' || *at == '\\' || (*at == '?' && out > escaped && out[-1] == '?'))
             out += sprintf(out, "\\%c", *at);
         else
-            *out++ = (char)*at;
+            *out++ = *at;
     }
     return gen_format("REFL_DOC(\"%s\")", escaped);
 }

@@ -44,15 +44,18 @@ static bool is_complete(CXType type)
     return type.kind != CXType_Void && clang_Type_getSizeOf(type) >= 0;
 }
 
-/// A va_list is another kind of type on every target, but always comes from the same typedef.
-static bool is_va_list(CXType type)
+/// What rules out a declaration of any kind.
+static const char *why_not_usable(const gen_decl *decl)
 {
-    for (CXCursor cursor; (cursor = clang_getTypeDeclaration(type)).kind == CXCursor_TypedefDecl;) {
-        if (gen_equal(gen_string(clang_getCursorSpelling(cursor)), "__builtin_va_list"))
-            return true;
-        type = clang_getTypedefDeclUnderlyingType(cursor);
-    }
-    return false;
+    if (gen_is_unavailable(decl))
+        return "it is marked unavailable";
+    if (gen_is_named_bool(decl))
+        return "<stdbool.h> takes that name";
+    if (has_too_many_dimensions(decl))
+        return "it has more than four dimensions";
+    if (clang_Type_getSizeOf(canonical_type(decl)) >= INT32_MAX)
+        return "it is not smaller than 2 GiB";
+    return NULL;
 }
 
 static const char *why_no_alias(const gen_model *model, const gen_decl *alias)
@@ -61,11 +64,10 @@ static const char *why_no_alias(const gen_model *model, const gen_decl *alias)
         return "it is a function type, which has no values";
     if (!is_complete(canonical_type(alias)))
         return "it is an incomplete type";
-    if (has_too_many_dimensions(alias))
-        return "it has more than four dimensions";
     if (gen_is_ambiguous(model, alias))
         return "another type has that name as its tag";
-    return refl_builtin_tag(alias->name, strlen(alias->name)) ? "it is built in" : NULL;
+    return refl_builtin_tag(alias->name, strlen(alias->name)) ? "it is built in"
+                                                              : why_not_usable(alias);
 }
 
 bool gen_can_alias(const gen_model *model, const gen_decl *alias)
@@ -135,19 +137,18 @@ static void note_if_opaque(const gen_decl *member)
     const CXType type = without_arrays(canonical_type(member), &rank);
     const bool is_number = (type.kind >= CXType_Bool && type.kind <= CXType_LongDouble &&
                             type.kind != CXType_Int128 && type.kind != CXType_UInt128);
-    if (!is_number && type.kind != CXType_Pointer && type.kind != CXType_Record &&
-        type.kind != CXType_Enum && type.kind != CXType_Complex && type.kind != CXType_Atomic)
-        gen_note(member->spot.place, "%s is opaque: refl has no kind for %s", gen_label(member),
-                 gen_string(clang_getTypeSpelling(clang_getCursorType(member->cursor))));
+    const bool has_kind = is_number || type.kind == CXType_Pointer || type.kind == CXType_Record ||
+                          type.kind == CXType_Enum || type.kind == CXType_Complex ||
+                          type.kind == CXType_Atomic;
+    const CXType written = clang_getCursorType(member->cursor);
+    if (!has_kind || gen_is_va_list(written))
+        gen_note(member->spot.place,
+                 "%s is opaque: refl has no kind for %s; --exclude it to copy or save the rest",
+                 gen_label(member), gen_string(clang_getTypeSpelling(written)));
 }
 
 static void choose_member(gen_model *model, gen_decl *member)
 {
-    if (has_too_many_dimensions(member)) {
-        skip(model, member, "it has more than four dimensions");
-        return;
-    }
-    member->is_chosen = true;
     member->type = gen_spell(model, clang_getCursorType(member->cursor), use_of(model, member));
     member->type = member->type ? without_computed_extent(member)
                                 : gen_format("__typeof__(%s)", gen_expression(model, member));
@@ -163,6 +164,19 @@ static bool wants_every_member(const gen_model *model, const gen_decl *type)
     return true;
 }
 
+static void choose_part(gen_model *model, gen_decl *part)
+{
+    const char *reason = why_not_usable(part);
+    if (reason) {
+        skip(model, part, reason);
+        return;
+    }
+    part->is_chosen = true;
+    if (part->kind == GEN_MEMBER)
+        choose_member(model, part);
+    gen_settle_attributes(model, part);
+}
+
 static void choose_tagged(gen_model *model, gen_decl *type)
 {
     if (!clang_isCursorDefinition(type->cursor)) {
@@ -171,24 +185,24 @@ static void choose_tagged(gen_model *model, gen_decl *type)
             skip(model, type, "it is declared but not defined");
         return;
     }
-    if (!gen_c_name(model, type)) {
-        skip(model, type, "it has no tag and no typedef");
+    const char *reason =
+        gen_c_name(model, type) ? why_not_usable(type) : "it has no tag and no typedef";
+    if (reason) {
+        skip(model, type, reason);
         return;
     }
     type->is_chosen = true;
     gen_settle_attributes(model, type);
+    if (type->kind == GEN_STRUCT && type->spot.file->is_clangs) {
+        type->parts.count = 0; // another compiler gives it other members
+        return;
+    }
     const bool wants_all = wants_every_member(model, type);
     for (size_t i = 0; i < type->parts.count; i++) {
         gen_decl *part = type->parts.items[i];
-        if (!(wants_all || part->marker.file || part->attributes.count > 0) ||
-            gen_is_excluded(model, part))
-            continue;
-        if (part->kind == GEN_MEMBER)
-            choose_member(model, part);
-        else
-            part->is_chosen = true;
-        if (part->is_chosen)
-            gen_settle_attributes(model, part);
+        if ((wants_all || part->marker.file || part->attributes.count > 0) &&
+            !gen_is_excluded(model, part))
+            choose_part(model, part);
     }
 }
 
@@ -202,13 +216,25 @@ static const char *spell_passed(gen_model *model, CXType type, gen_use use)
 static const char *why_not_passed(gen_model *model, CXType type)
 {
     const CXType canonical = clang_getCanonicalType(type);
-    if (is_va_list(type))
+    if (gen_is_va_list(type))
         return "it takes a va_list";
     if (!is_complete(canonical) && !gen_is_array(canonical) && canonical.kind != CXType_Void)
         return "it takes or returns an incomplete type";
     if (!spell_passed(model, type, GEN_USE_NAME))
         return "it takes or returns a type that cannot be spelt outside its prototype";
     return NULL;
+}
+
+/// libclang names few attributes, but prints them all.
+static bool has_attribute(const gen_decl *function, const char *start)
+{
+    if (!clang_Cursor_hasAttrs(function->cursor))
+        return false;
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function->cursor);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+    const char *text = gen_string(clang_getCursorPrettyPrinted(function->cursor, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return strstr(text, gen_format("__attribute__((%s", start)) != NULL;
 }
 
 static const char *why_not_callable(gen_model *model, const gen_decl *function)
@@ -221,14 +247,17 @@ static const char *why_not_callable(gen_model *model, const gen_decl *function)
         return "it is variadic";
     if (clang_getFunctionTypeCallingConv(canonical) != CXCallingConv_C)
         return "it has a calling convention of its own";
-    if (clang_getCursorAvailability(function->cursor) == CXAvailability_NotAvailable)
-        return "it is marked unavailable";
+    if (has_attribute(function, "error(") || has_attribute(function, "warning("))
+        return "the compiler is told to complain of any call to it";
+    if (has_attribute(function, "always_inline") && has_attribute(function, "target("))
+        return "only code for a certain processor can call it";
     if (clang_getCursorLinkage(function->cursor) == CXLinkage_Internal &&
         clang_Cursor_isNull(clang_getCursorDefinition(function->cursor)))
         return "it is static and has no body";
     if (function->parts.count > MAX_PARAMETERS)
         return "it has more than 48 parameters";
-    const char *reason = why_not_passed(model, clang_getResultType(type));
+    const char *reason = why_not_usable(function);
+    reason = reason ? reason : why_not_passed(model, clang_getResultType(type));
     for (size_t i = 0; !reason && i < function->parts.count; i++)
         reason = why_not_passed(
             model, clang_getCursorType(((const gen_decl *)function->parts.items[i])->cursor));
@@ -254,6 +283,8 @@ static bool is_free_name(const gen_model *model, const gen_decl *function, const
 /// Callers see these names, so a C library's `__timer` becomes `timer`.
 static void name_parameter(const gen_model *model, gen_decl *parameter, size_t position)
 {
+    if (gen_is_named_bool(parameter))
+        parameter->name = "";
     const char *bare = parameter->name + strspn(parameter->name, "_");
     if (is_free_name(model, parameter->owner, bare))
         parameter->name = bare;

@@ -6,6 +6,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+static const char marker_name[] = "REFL_EXPOSE";
+
 static void index_scope(gen_model *model, CXCursor scope, gen_decl *owner);
 
 static const char *name_of(CXCursor cursor)
@@ -169,19 +171,29 @@ static void index_tagged(gen_model *model, const CXCursor *cursor, gen_decl *own
 /// `#ifdef REFL_EXPOSE` also counts as an expansion, but has no parentheses.
 static bool is_marker_expansion(gen_model *model, CXCursor cursor)
 {
-    static const char marker[] = "REFL_EXPOSE";
-    if (!gen_equal(name_of(cursor), marker))
+    if (!gen_equal(name_of(cursor), marker_name))
         return false;
     const CXSourceRange extent = clang_getCursorExtent(cursor);
     return gen_spot_of(model, clang_getRangeEnd(extent)).offset >
-           gen_spot_of(model, clang_getRangeStart(extent)).offset + strlen(marker);
+           gen_spot_of(model, clang_getRangeStart(extent)).offset + strlen(marker_name);
+}
+
+static void index_macro(gen_model *model, CXCursor cursor)
+{
+    const char *name = name_of(cursor);
+    if (gen_equal(name, marker_name)) {
+        const gen_place place = gen_spot_of(model, clang_getCursorLocation(cursor)).place;
+        if (place.file)
+            gen_error(place, "this hides the markers from refl-gen; put it in #ifndef REFL_EXPOSE");
+    } else if (!clang_Cursor_isMacroFunctionLike(cursor)) { // only these replace a name on its own
+        gen_put(&model->macros, name, model);
+    }
 }
 
 static void index_directive(gen_model *model, CXCursor cursor)
 {
     if (cursor.kind == CXCursor_MacroDefinition) {
-        if (!clang_Cursor_isMacroFunctionLike(cursor)) // only these replace a name on its own
-            gen_put(&model->macros, name_of(cursor), model);
+        index_macro(model, cursor);
     } else if (cursor.kind == CXCursor_MacroExpansion) {
         if (is_marker_expansion(model, cursor))
             gen_notice_marker(model, cursor);

@@ -125,8 +125,21 @@ static void mark(const gen_model *model, const gen_marker *marker, gen_decl *mar
         decl->marker = marker->spot;
     if (!marked->marker.file)
         marked->marker = marker->spot;
-    for (size_t i = 0; i < attributes->count; i++)
-        gen_push(&decl->attributes, attributes->items[i]);
+    gen_add_attributes(&decl->attributes, attributes);
+}
+
+/// In `typedef struct {...} T, *Pointer;` the attributes are the struct's alone.
+static void mark_each(const gen_model *model, const gen_marker *marker, const gen_list *marked,
+                      const gen_list *attributes)
+{
+    bool has_taker = false;
+    for (size_t i = 0; i < marked->count; i++)
+        has_taker |= gen_resolve(model, marked->items[i])->kind != GEN_TYPEDEF;
+    for (size_t i = 0; i < marked->count; i++) {
+        const bool is_spared =
+            has_taker && gen_resolve(model, marked->items[i])->kind == GEN_TYPEDEF;
+        mark(model, marker, marked->items[i], is_spared ? &(gen_list){0} : attributes);
+    }
 }
 
 void gen_apply_markers(gen_model *model)
@@ -142,7 +155,6 @@ void gen_apply_markers(gen_model *model)
                       "REFL_EXPOSE means nothing here; it goes before a struct, "
                       "union, enum, member, function or parameter");
         else if (read_attributes(marker, &attributes))
-            for (size_t j = 0; j < marked->count; j++)
-                mark(model, marker, marked->items[j], &attributes);
+            mark_each(model, marker, marked, &attributes);
     }
 }

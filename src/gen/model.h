@@ -14,6 +14,7 @@ typedef struct gen_file {
     bool is_main;      ///< the one that refl-gen makes up to include the headers
     bool is_named;     ///< on the command line, or by --from
     bool is_internal;  ///< a part of a named header that the C library keeps under bits/
+    bool is_clangs;    ///< like stdatomic.h, of which each compiler has its own
     gen_list includes; ///< of gen_file
     struct gen_tokens *tokens;
 } gen_file;
@@ -54,6 +55,7 @@ typedef struct gen_decl {
     bool is_wanted;    ///< a marker in a named header asks for it
     bool is_reflected; ///< by the headers themselves
     bool is_visited;   ///< by gen_choose
+    bool is_spelt;     ///< the output may mention its name
     bool is_chosen;    ///< it is in the output
     const char *type;  ///< how the output spells its type, its target or its result
     gen_list written;  ///< its attributes in the output, as text
@@ -147,6 +149,12 @@ const char *gen_expression(gen_model *model, gen_decl *decl);
 /// Whether a typedef's name is also the tag of another type. refl knows both by one name.
 bool gen_is_ambiguous(const gen_model *model, const gen_decl *alias);
 
+/// Whether it is named `bool`. The output includes <stdbool.h>, which takes that name.
+bool gen_is_named_bool(const gen_decl *decl);
+
+/// Whether an attribute forbids any mention of it.
+bool gen_is_unavailable(const gen_decl *decl);
+
 /// Whether a type or function goes by a name that the pattern matches.
 bool gen_matches(const gen_decl *decl, const char *pattern);
 
@@ -193,6 +201,7 @@ const char *gen_spell(gen_model *model, CXType type, gen_use use);
 /// The same, with an array or function as the pointer that a parameter of that type is.
 const char *gen_spell_parameter(gen_model *model, CXType type, gen_use use);
 
+bool gen_is_va_list(CXType type);
 bool gen_is_array(CXType type);
 bool gen_is_function(CXType type);
 

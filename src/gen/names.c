@@ -25,6 +25,16 @@ bool gen_is_ambiguous(const gen_model *model, const gen_decl *alias)
     return tagged && tagged != gen_tagged_type(model, clang_getCursorType(alias->cursor));
 }
 
+bool gen_is_named_bool(const gen_decl *decl)
+{
+    return gen_equal(decl->name, "bool");
+}
+
+bool gen_is_unavailable(const gen_decl *decl)
+{
+    return clang_getCursorAvailability(decl->cursor) == CXAvailability_NotAvailable;
+}
+
 /// Takes the arrays and pointers off a type, and counts them.
 static CXType innermost(CXType type, unsigned *levels)
 {
@@ -76,6 +86,8 @@ void gen_name_types(gen_model *model)
 {
     for (size_t i = 0; i < model->decls.count; i++) {
         gen_decl *decl = model->decls.items[i];
+        if (gen_is_named_bool(decl) || gen_is_unavailable(decl))
+            continue;
         gen_decl *type = gen_resolve(model, decl);
         if (type != decl)
             offer_name(model, decl, type);
@@ -137,8 +149,11 @@ const char *gen_expression(gen_model *model, gen_decl *decl)
 
 const char *gen_c_name(gen_model *model, gen_decl *decl)
 {
-    if (decl->known_as)
+    decl->is_spelt = true;
+    if (decl->known_as) {
+        decl->known_as->is_spelt = true;
         return decl->known_as->name;
+    }
     if (*decl->name)
         return gen_tag_spelling(decl) ? gen_tag_spelling(decl) : decl->name;
     if (decl->given_name || !decl->declarator || !gen_expression(model, decl))

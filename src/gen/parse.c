@@ -1,6 +1,7 @@
 /// Runs libclang on a file that includes the headers, as the output will.
 #include "gen/model.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -33,6 +34,7 @@ gen_file *gen_file_of(gen_model *model, CXFile handle)
         const char *real = strstr(file->path, "/../") ? gen_real_path(file->path) : NULL;
         file->path = real ? real : file->path;
         file->is_main = gen_equal(file->path, main_file);
+        file->is_clangs = fnmatch("*/clang/[0-9]*/include/*", file->path, 0) == 0;
         gen_put(&model->files_by_id, gen_copy(key, strlen(key)), file);
         gen_push(&model->files, file);
     }
@@ -88,7 +90,16 @@ static size_t words_to_drop(const char *flag)
 {
     if (gen_is_among(flag, "-o -MF -MT -MQ -MJ"))
         return 2;
-    return gen_is_among(flag, "-c -M -MM -MD -MMD -MP") || gen_starts_with(flag, "-save-temps");
+    return gen_is_among(flag, "-c -M -MM -MD -MMD -MP") || gen_starts_with(flag, "-save-temps") ||
+           gen_starts_with(flag, "-Wp,-M");
+}
+
+/// Every version of Clang knows C23 by its working name.
+static const char *in_clangs_words(const char *flag)
+{
+    return gen_is_among(flag, "-std=c23 -std=gnu23")
+               ? gen_format("%.*s2x", (int)strlen(flag) - 2, flag)
+               : flag;
 }
 
 static gen_list compiler_flags(const gen_options *options)
@@ -103,7 +114,7 @@ static gen_list compiler_flags(const gen_options *options)
     for (size_t i = 0; i < given.count;) {
         const size_t dropped = words_to_drop(given.items[i]);
         if (dropped == 0)
-            gen_push(&flags, given.items[i]);
+            gen_push(&flags, in_clangs_words(given.items[i]));
         i += dropped > 0 ? dropped : 1;
     }
     gen_push(&flags, "-xc");
@@ -117,13 +128,14 @@ static gen_list compiler_flags(const gen_options *options)
 
 static void print_diagnostic(gen_model *model, CXDiagnostic diagnostic)
 {
-    const gen_place place = gen_spot_of(model, clang_getDiagnosticLocation(diagnostic)).place;
+    const CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
     const char *text = gen_string(clang_getDiagnosticSpelling(diagnostic));
-    if (!place.file && gen_starts_with(text, "unknown argument")) {
-        gen_note(place, "ignoring an %s", text); // it may well be one of GCC's
+    if (clang_equalLocations(location, clang_getNullLocation()) &&
+        clang_getDiagnosticSeverity(diagnostic) != CXDiagnostic_Fatal) {
+        gen_note(GEN_NOWHERE, "ignoring a flag: %s", text); // it may well be one of GCC's
         return;
     }
-    gen_error(place, "%s", text);
+    gen_error(gen_spot_of(model, location).place, "%s", text);
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
         CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
@@ -134,21 +146,48 @@ static void print_diagnostic(gen_model *model, CXDiagnostic diagnostic)
     }
 }
 
+static bool run_compiler(gen_model *model, const char *source, const gen_list *flags)
+{
+    struct CXUnsavedFile unsaved = {main_file, source, strlen(source)};
+    return clang_parseTranslationUnit2(model->index, main_file, (const char *const *)flags->items,
+                                       (int)flags->count, &unsaved, 1,
+                                       CXTranslationUnit_DetailedPreprocessingRecord,
+                                       &model->unit) == CXError_Success;
+}
+
+/// Clang does not start with the name of a processor that only GCC, or a newer Clang, knows.
+static bool run_for_any_processor(gen_model *model, const char *source, const gen_list *flags)
+{
+    gen_list kept = {0};
+    gen_list dropped = {0};
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        const char *name = gen_copy(flag, strcspn(flag, "="));
+        gen_push(gen_is_among(name, "-march -mcpu -mtune -mfpu -mfpmath") ? &dropped : &kept, flag);
+    }
+    if (!run_compiler(model, source, &kept))
+        return false;
+    for (size_t i = 0; i < dropped.count; i++)
+        gen_note(GEN_NOWHERE, "ignoring %s: Clang does not know this processor",
+                 (const char *)dropped.items[i]);
+    return true;
+}
+
 bool gen_parse(gen_model *model)
 {
+    // This takes a marker that ends a header, which would otherwise reach into the next one.
+    static const char end_of_header[] = "extern char refl_end_of_header;\n";
     const gen_list *headers = &model->options->headers;
     const char *source = gen_marker_definition;
     for (size_t i = 0; i < headers->count; i++)
-        source = gen_format("%s%s", source, include_line(model, headers->items[i]));
+        source =
+            gen_format("%s%s%s", source, include_line(model, headers->items[i]), end_of_header);
     const gen_list flags = compiler_flags(model->options);
     if (gen_error_count() > 0)
         return false;
 
-    struct CXUnsavedFile unsaved = {main_file, source, strlen(source)};
     model->index = clang_createIndex(0, 0);
-    if (clang_parseTranslationUnit2(
-            model->index, main_file, (const char *const *)flags.items, (int)flags.count, &unsaved,
-            1, CXTranslationUnit_DetailedPreprocessingRecord, &model->unit) != CXError_Success)
+    if (!run_compiler(model, source, &flags) && !run_for_any_processor(model, source, &flags))
         return gen_error(GEN_NOWHERE, "the compiler cannot run with these flags; check each with "
                                       "clang -fsyntax-only, and name no source file after --");
     for (unsigned i = 0; i < clang_getNumDiagnostics(model->unit); i++) {

@@ -16,14 +16,8 @@ typedef struct search {
 
 static void give(search *it, gen_decl *decl)
 {
-    const gen_list *given = &it->rule->attributes;
-    const gen_list *held = &decl->attributes;
     it->found = true;
-    // A type is met once for each of its names.
-    if (held->count > 0 && held->items[held->count - 1] == given->items[given->count - 1])
-        return;
-    for (size_t i = 0; i < given->count; i++)
-        gen_push(&decl->attributes, given->items[i]);
+    gen_add_attributes(&decl->attributes, &it->rule->attributes);
 }
 
 static void apply_to(search *it, gen_decl *decl)

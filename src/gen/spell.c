@@ -34,6 +34,17 @@ bool gen_is_function(CXType type)
     return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
+/// A va_list is another kind of type on every target, but always comes from the same typedef.
+bool gen_is_va_list(CXType type)
+{
+    for (CXCursor cursor; (cursor = clang_getTypeDeclaration(type)).kind == CXCursor_TypedefDecl;) {
+        if (gen_equal(gen_string(clang_getCursorSpelling(cursor)), "__builtin_va_list"))
+            return true;
+        type = clang_getTypedefDeclUnderlyingType(cursor);
+    }
+    return false;
+}
+
 static unsigned qualifiers_of(CXType type)
 {
     return (clang_isConstQualifiedType(type) ? CONST : 0) |
@@ -127,16 +138,27 @@ static bool is_evident(CXType type, unsigned stars)
     return type.kind >= CXType_FirstBuiltin && type.kind <= CXType_LastBuiltin && stars <= 1;
 }
 
+/// An enum as the integer type that it is compatible with.
+static CXType as_number(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    return type.kind == CXType_Enum ? clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type))
+                                    : type;
+}
+
 static const char *spell_typedef(speller at, CXType type)
 {
     const CXCursor cursor = clang_getTypeDeclaration(type);
     const CXType target = clang_getTypedefDeclUnderlyingType(cursor);
     const char *name = gen_string(clang_getCursorSpelling(cursor));
     gen_decl *alias = gen_find(at.model, cursor);
+    if (alias && gen_is_named_bool(alias))
+        return spell(at, as_number(target));
     if (!alias || refl_builtin_tag(name, strlen(name)))
         return finish(at, name);
     if (gen_is_ambiguous(at.model, alias))
         return spell(at, target);
+    alias->is_spelt = true;
     if (at.use == GEN_USE_NAME || is_evident(type, at.stars))
         return finish(at, name);
     if (gen_resolve(at.model, alias)->known_as != alias && gen_can_alias(at.model, alias) &&
@@ -194,7 +216,7 @@ const char *gen_spell_parameter(gen_model *model, CXType type, gen_use use)
     const CXType canonical = clang_getCanonicalType(type);
     if (gen_is_function(canonical))
         return spell_pointer(at, type, 0);
-    if (!gen_is_array(canonical))
+    if (!gen_is_array(canonical) || gen_is_va_list(type))
         return spell(at, type);
     unsigned qualifiers = qualifiers_of(type);
     while (!gen_is_array(type)) {

@@ -7,12 +7,25 @@ enum {
     COLUMN_LIMIT = 100
 };
 
+/// Characters that reorder the text around them. Compilers warn about those in source code.
+static bool is_direction_control(const unsigned char *at)
+{
+    return at[0] == 0xE2 && ((at[1] == 0x80 && at[2] >= 0xAA && at[2] <= 0xAE) ||
+                             (at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9));
+}
+
+/// Control characters can only be inside a literal, so they are written as escapes.
 static void write_attribute(FILE *out, const char *text, size_t indent)
 {
-    for (; *text; text++) {
-        fputc(*text, out);
-        if (*text == '\n')
-            fprintf(out, "%*s", (int)(indent + strlen("REFL_DOC(")), "");
+    size_t octal_bytes = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        octal_bytes = is_direction_control(at) ? 3 : octal_bytes - (octal_bytes > 0);
+        if (*at == '\n')
+            fprintf(out, "\n%*s", (int)(indent + strlen("REFL_DOC(")), "");
+        else if (*at < ' ' || *at == 0x7F || octal_bytes > 0)
+            fprintf(out, "\\%03o", *at);
+        else
+            fputc(*at, out);
     }
 }
 
@@ -102,9 +115,7 @@ static void find_hiding_macros(gen_model *model, const gen_list *decls, gen_list
 {
     for (size_t i = 0; i < decls->count; i++) {
         const gen_decl *decl = decls->items[i];
-        if (!decl->is_chosen)
-            continue;
-        if ((decl->owner || decl->kind == GEN_FUNCTION) && gen_get(&model->macros, decl->name)) {
+        if ((decl->is_chosen || decl->is_spelt) && gen_get(&model->macros, decl->name)) {
             gen_push(names, decl->name);
             gen_put(&model->macros, decl->name, NULL);
         }
@@ -118,7 +129,10 @@ static void write_preamble(gen_model *model, FILE *out)
     for (size_t i = 0; i < model->includes.count; i++)
         fprintf(out, "#include %s\n", (const char *)model->includes.items[i]);
     fputs("\n#include <refl/refl.h>\n\n"
-          "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n",
+          "// What follows repeats the headers' types, whatever those are.\n"
+          "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n"
+          "#pragma GCC diagnostic ignored \"-Wignored-qualifiers\"\n"
+          "#pragma GCC diagnostic ignored \"-Wpedantic\"\n",
           out);
     gen_list hidden = {0};
     find_hiding_macros(model, &model->decls, &hidden);

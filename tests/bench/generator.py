@@ -15,6 +15,7 @@ from pathlib import Path
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
 GENERATOR = Path(sys.argv[1]).resolve() / "src/gen/refl-gen"
 HEADER = "vulkan/vulkan_core.h"
+COMPILERS = [["gcc", "-O2", "-ftrack-macro-expansion=0"], ["clang", "-O2"]]  # as refl_generate does
 
 
 def seconds(command, folder, runs):
@@ -34,16 +35,19 @@ def seconds(command, folder, runs):
 def main(folder):
     Path(folder, "plain.c").write_text(f"#include <{HEADER}>\n", encoding="ascii")
     limit = 2 * (parse := seconds(["clang", "-fsyntax-only", "plain.c"], folder, 5)) + 1
-    print(f"{'clang -fsyntax-only':36}{parse:7.2f} s")
+    print(f"\n{HEADER:44} {'Time':>10} {'At most':>10}")
+    print(f"{'clang -fsyntax-only':44} {parse:7.2f} s")
     slowest = 0
     for name, options in [("types", ["--match", "Vk*"]), ("everything", [])]:
         command = [GENERATOR, "--all", "--quiet", *options, HEADER, "-o", f"{name}.c"]
         took = seconds(command, folder, 5)
         slowest = max(slowest, took)
-        print(f"{'refl-gen, ' + name:36}{took:7.2f} s   limit {limit:.2f} s")
-    for compiler, level in [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")]:
-        took = seconds([compiler, level, f"-I{INCLUDE}", "-c", "types.c"], folder, 1)
-        print(f"{f'{compiler} {level} on the types':36}{took:7.2f} s")
+        verdict = "met" if took <= limit else "MISSED"
+        print(f"{'refl-gen, ' + name:44} {took:7.2f} s  {limit:7.2f} s   {verdict}", flush=True)
+    for name in ["types", "everything"]:
+        for compiler, *flags in COMPILERS:
+            took = seconds([compiler, *flags, f"-I{INCLUDE}", "-c", f"{name}.c"], folder, 1)
+            print(f"{f'{compiler} -O2 on the output, {name}':44} {took:7.2f} s", flush=True)
     return slowest > limit
 
 

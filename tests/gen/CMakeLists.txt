@@ -28,7 +28,7 @@ set(environment "REFL_GEN=$<TARGET_FILE:refl-gen>" "REFL_LIBRARY=$<TARGET_FILE:r
     "REFL_SOURCE=${PROJECT_SOURCE_DIR}" "REFL_BUILD=${PROJECT_BINARY_DIR}"
     "CC=${CMAKE_C_COMPILER}" "CFLAGS=${CMAKE_C_FLAGS}" "CMAKE=${CMAKE_COMMAND}"
     "CMAKE_GENERATOR=${CMAKE_GENERATOR}" PYTHONDONTWRITEBYTECODE=1)
-set(scripts command_line markers selection real_headers)
+set(scripts command_line markers oddities selection real_headers)
 if(REFL_INSTALL AND PROJECT_IS_TOP_LEVEL)
     list(APPEND scripts cmake_function)
 endif()

@@ -52,3 +52,8 @@ class Case(unittest.TestCase):
         self.run_command(*CC, "-std=c11", "-O0", *STRICT.split(), INCLUDE, *sources, library,
                          f"-Wl,-rpath,{library.parent}", "-lm", "-o", "program")
         return self.run_command("./program").stdout
+
+    def use_zeroed(self, *flags):
+        """For each type of generated.c, "ok" or why it cannot be printed, copied, saved or loaded."""
+        printed = self.build_and_run("generated.c", FIXTURES / "use_zeroed.c", *flags)
+        return dict(line.split(" ", 1) for line in printed.splitlines())

@@ -48,6 +48,16 @@ class RealHeaders(Case):
         wanted = {"stat", "timespec", "tm", "Elf64_Ehdr", "Elf32_Dyn_d_un", "sigaction", "iphdr"}
         self.assertLessEqual(wanted, set(found))
 
+    def test_zeroed_instances_work_or_say_why_not(self):
+        headers = ["sys/socket.h", "netdb.h", "dirent.h", "regex.h", "stdlib.h"]
+        flags = ["-D_GNU_SOURCE"]  # with it, the C library gives GCC and Clang different types
+        self.generate("--all", *headers, "--match=struct *", "--match=strto*",
+                      "-o", "generated.c", "--", *flags)
+        outcomes = self.use_zeroed(*flags)
+        self.assertEqual([outcomes[name] for name in ["msghdr", "addrinfo"]], ["ok", "ok"])
+        for outcome in outcomes.values():
+            self.assertRegex(outcome, "^ok$|give each a REFL_WHEN|flexible array member")
+
 
 if __name__ == "__main__":
     unittest.main()

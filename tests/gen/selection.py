@@ -31,6 +31,8 @@ class Selection(Case):
         self.assert_fails(["a.h", "-mLibA"], "add --all")
         self.assert_fails(["-a", "a.h", "-mNone*"], "--match 'None*' matches nothing")
         self.assert_fails(["-a", "a.h", "--from=none.h"], "matches none of the included files")
+        self.write("b.h", '#include "a.h"')
+        self.assertIn("declare nothing; --from", self.generate("-a", "b.h").stderr)
 
     def test_what_is_skipped_is_listed_with_the_reason(self):
         done = self.generate("--all", SHAPES)
@@ -46,11 +48,19 @@ class Selection(Case):
         self.write("a.refl", "LibA.pointed: REFL_COUNT(count)")
         self.assertIn("Pointed", self.described("--all", "a.h", "--attributes", "a.refl"))
 
+    def test_a_pattern_gives_a_type_its_attributes_once_and_typedefs_none(self):
+        self.write("b.h", "typedef struct TagA { int x; } TypeA; typedef int TypeB;")
+        self.write("b.refl", "T*: REFL_HIDDEN")
+        output = self.generate("--all", "b.h", "--attributes", "b.refl").stdout
+        self.assertEqual(output.count("REFL_HIDDEN"), 1)
+
     def test_a_side_file_cannot_name_what_is_not_there(self):
         for text, message in [
             ("LibC: REFL_HIDDEN", "2:1: error: no struct, union, enum or function is named LibC"),
             ("LibA.cuont: REFL_HIDDEN", '2:1: error: LibA has nothing named cuont; did you mean "count"'),
             ("LibA.pointed: REFL_COUNT(n)", "2:15: error: REFL_COUNT: LibA.pointed has no neighbour"),
+            ("struct LibC.x: REFL_HIDDEN", '2:1: error: no struct, union, enum or function is named '
+                                           'struct LibC; did you mean "struct LibA"'),
             ("LibA REFL_HIDDEN", "2:6: error: expected a colon"),
         ]:
             self.write("a.refl", "# first\n" + text)
