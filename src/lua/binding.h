@@ -21,6 +21,7 @@
 
 /// The binding's tables in Lua's registry.
 typedef enum table_name {
+    METHODS,          // a list of the closures that layouts know; also the upvalue of __index
     HANDLE_METATABLE, // of parts
     ROOT_METATABLE,   // the same with __gc
     TYPE_METATABLE,

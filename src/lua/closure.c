@@ -10,6 +10,12 @@ typedef union simple_pack {
     char bytes[MAX_SIMPLE_PARAMETERS * sizeof(double)];
 } simple_pack;
 
+typedef struct slot {
+    shortcut how;
+    uint32_t offset;
+    const refl_range *range;
+} slot;
+
 /// A function is simple if it takes only numbers and strings, and returns a number or nothing.
 typedef struct callee {
     binding *binding;
@@ -18,8 +24,9 @@ typedef struct callee {
     const void *studied_revision;
     const void *simple_revision; // the same if it is simple, and the rest describes it
     const refl_type *signature;
-    size_t required;
-    uint8_t result, parameters[MAX_SIMPLE_PARAMETERS]; // shortcuts
+    size_t required, optional; // how many of its parameters
+    shortcut result;
+    slot parameters[MAX_SIMPLE_PARAMETERS];
     char defaults[sizeof(simple_pack)];
 } callee;
 
@@ -36,7 +43,7 @@ static bool study_parameter(callee *c, size_t number)
     if ((parameter->flags & REFL_FLAG_OUT) ||
         !(is_number(how) || (how == AS_STRING && !(type->flags & REFL_FLAG_OWNED))))
         return false;
-    c->parameters[number] = (uint8_t)how;
+    c->parameters[number] = (slot){how, (uint32_t)parameter->offset, parameter->range};
     refl_value fallback;
     return !refl_parameter_default(parameter, &fallback) ||
            refl_value_get(&fallback, refl_ref_from(type, c->defaults + parameter->offset)) ==
@@ -57,7 +64,8 @@ static void study(callee *c)
         return;
     c->signature = signature;
     c->required = refl_required_count(c->function);
-    c->result = (uint8_t)(result ? refl_lua_shortcut(result) : BY_REFL);
+    c->optional = signature->property_count - c->required;
+    c->result = result ? refl_lua_shortcut(result) : BY_REFL;
     memset(c->defaults, 0, sizeof c->defaults);
     for (size_t i = 0; i < signature->property_count; i++)
         if (!study_parameter(c, i))
@@ -72,70 +80,85 @@ REFL_NOINLINE static int call_fully(lua_State *L, callee *c)
     return refl_lua_call(L, c->binding, c->function, c->mode);
 }
 
-REFL_INLINE bool pack_arguments(lua_State *L, const callee *c, int first, simple_pack *pack)
+REFL_INLINE bool pack_argument(lua_State *L, int index, const slot *s, simple_pack *pack)
 {
-    const size_t count = (size_t)(lua_gettop(L) + 1 - first);
-    if (count < c->required || count > c->signature->property_count)
-        return false;
-    memcpy(pack->bytes, c->defaults, sizeof c->defaults);
-    for (size_t i = 0; i < count; i++) {
-        const refl_property *parameter = &c->signature->properties[i];
-        char *at = pack->bytes + parameter->offset;
-        if (c->parameters[i] == AS_STRING) {
-            const char *text = refl_lua_to_name(L, first + (int)i);
-            if (!text)
-                return false;
-            memcpy(at, &text, sizeof text);
-        } else if (!store_number(L, first + (int)i, c->parameters[i], parameter->range, at)) {
-            return false;
-        }
-    }
-    return true;
+    char *at = pack->bytes + s->offset;
+    if (REFL_LIKELY(s->how != AS_STRING))
+        return store_number(L, index, s->how, s->range, at);
+    const char *text = refl_lua_to_name(L, index);
+    memcpy(at, &text, sizeof text);
+    return text != NULL;
 }
 
 /// The address of the handle at 1, if exactly this method runs on it and may.
 REFL_INLINE void *simple_self(const handle *h, const refl_function *method)
 {
     const refl_ref self = {h->layout->type, fixed_address(h)};
-    const bool may_run = self.ptr && (!h->is_readonly || (method->flags & REFL_FUNCTION_CONST));
-    return may_run && (self.type == method->owner || refl_select_method(self, method) == method)
+    if (REFL_UNLIKELY(h->is_readonly) && !(method->flags & REFL_FUNCTION_CONST))
+        return NULL;
+    return REFL_LIKELY(self.type == method->owner) ||
+                   (self.ptr && refl_select_method(self, method) == method)
                ? self.ptr
                : NULL;
+}
+
+REFL_COLD static int push_huge(lua_State *L, binding *b, const simple_pack *result)
+{
+    const refl_value huge = refl_value_of(LOAD(uint64_t, result->bytes));
+    return refl_lua_push_plain(L, b, &huge, NULL);
+}
+
+/// Makes a call with `count` arguments after any `self`. Callers give constants where they can.
+REFL_INLINE int call_simply(lua_State *L, callee *c, bool is_method, size_t count)
+{
+    binding *b = c->binding;
+    const refl_function *function = c->function;
+    if (REFL_UNLIKELY(refl_function_revision(function) != c->simple_revision ||
+                      (b->frozen | b->loans) || count - c->required > c->optional))
+        return call_fully(L, c);
+    simple_pack pack, result;
+    memcpy(pack.bytes, c->defaults, sizeof c->defaults);
+    for (size_t i = 0; i < count; i++)
+        if (REFL_UNLIKELY(!pack_argument(L, (int)i + 1 + is_method, &c->parameters[i], &pack)))
+            return call_fully(L, c);
+    const shortcut how = c->result;
+    const handle *h = is_method ? to_handle(L, b, 1) : NULL;
+    void *self = h ? simple_self(h, function) : NULL;
+    if (REFL_UNLIKELY(is_method ? !self : b->closed))
+        return call_fully(L, c);
+    pin held;
+    if (is_method)
+        pin_begin(b, &held, PIN_PLACE, h->root->anchor, (refl_ref){h->layout->type, self});
+    const refl_status status = refl_call_packed(function, self, &pack, &result);
+    if (is_method)
+        pin_end(b, &held);
+    if (REFL_UNLIKELY(status != REFL_OK))
+        return refl_lua_raise(L, NULL);
+    if (REFL_LIKELY(load(L, how, result.bytes)))
+        return 1;
+    return how == BY_REFL ? 0 : push_huge(L, b, &result);
+}
+
+REFL_NOINLINE static int call_with(lua_State *L, callee *c, int given)
+{
+    const bool is_method = (c->function->flags & REFL_FUNCTION_METHOD) != 0;
+    return call_simply(L, c, is_method, (size_t)(given - is_method));
 }
 
 static int call_function(lua_State *L)
 {
     callee *c = lua_touserdata(L, lua_upvalueindex(1));
-    binding *b = c->binding;
-    const refl_function *function = c->function;
-    const bool is_method = (function->flags & REFL_FUNCTION_METHOD) != 0;
-    simple_pack pack, result;
-    if (REFL_UNLIKELY(refl_function_revision(function) != c->simple_revision || b->closed ||
-                      (b->frozen | b->loans) || !pack_arguments(L, c, is_method ? 2 : 1, &pack)))
-        return call_fully(L, c);
-    const shortcut how = c->result;
-    refl_status status = REFL_OK;
-    if (is_method) {
-        const handle *h = to_handle(L, b, 1);
-        void *self = h ? simple_self(h, function) : NULL;
-        if (REFL_UNLIKELY(!self))
-            return call_fully(L, c);
-        pin held;
-        pin_begin(b, &held, PIN_PLACE, h->root->anchor, (refl_ref){h->layout->type, self});
-        status = refl_call_packed(function, self, &pack, &result);
-        pin_end(b, &held);
-    } else {
-        status = refl_call_packed(function, NULL, &pack, &result);
-    }
-    if (REFL_UNLIKELY(status != REFL_OK))
-        return refl_lua_raise(L, NULL);
-    if (how == BY_REFL)
-        return 0;
-    if (REFL_UNLIKELY(!load(L, how, result.bytes))) {
-        const refl_value huge = refl_value_of(LOAD(uint64_t, result.bytes));
-        refl_lua_push_plain(L, b, &huge, NULL);
-    }
-    return 1;
+    return call_with(L, c, lua_gettop(L));
+}
+
+/// Most methods get one argument or none.
+static int call_method(lua_State *L)
+{
+    callee *c = lua_touserdata(L, lua_upvalueindex(1));
+    const int given = lua_gettop(L);
+    if (given == 2)
+        return call_simply(L, c, true, 1);
+    return given == 1 ? call_simply(L, c, true, 0) : call_with(L, c, given);
 }
 
 void refl_lua_push_function(lua_State *L, binding *b, const refl_function *function, call_mode mode)
@@ -145,13 +168,13 @@ void refl_lua_push_function(lua_State *L, binding *b, const refl_function *funct
         return;
     *(callee *)lua_newuserdatauv(L, sizeof(callee), 0) =
         (callee){.binding = b, .function = function, .mode = mode};
-    lua_pushcclosure(L, call_function, 1);
+    lua_pushcclosure(L, function->flags & REFL_FUNCTION_METHOD ? call_method : call_function, 1);
     refl_lua_remember(L, b, KEPT, key);
 }
 
 const refl_function *refl_lua_to_function(lua_State *L, int index)
 {
-    if (lua_tocfunction(L, index) != call_function)
+    if (lua_tocfunction(L, index) != call_function && lua_tocfunction(L, index) != call_method)
         return NULL;
     lua_getupvalue(L, index, 1);
     return ((const callee *)refl_lua_context(L))->function;

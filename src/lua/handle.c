@@ -224,4 +224,5 @@ void refl_lua_attach(lua_State *L, handle *root, anchor *a)
     root->anchor = a;
     root->is_readonly = a->value.read_only;
     root->is_direct = !root->is_readonly;
+    root->is_settled = a->kind != ANCHOR_OBJECT;
 }

@@ -40,6 +40,7 @@ typedef struct handle {
     bool is_readonly; // for a reason that a walk along its path may not meet
     bool is_computed; // a getter or a hook is on the way
     bool is_removed;
+    bool is_settled;    // no reload can give it another type
     refl_value steps[]; // followed by the text of those that are its own
 } handle;
 

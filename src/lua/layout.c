@@ -108,7 +108,10 @@ void refl_lua_learn_method(lua_State *L, const binding *b, layout *l, int name)
     member *added = add_member(L, b, l, name);
     if (!added)
         return;
-    lua_pushvalue(L, -1);
-    added->slot = luaL_ref(L, LUA_REGISTRYINDEX);
+    push_table(L, b, METHODS);
+    added->slot = (int)lua_rawlen(L, -1) + 1;
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, added->slot);
+    lua_pop(L, 1);
     added->load = AS_METHOD;
 }

@@ -32,7 +32,9 @@ static void set_function(lua_State *L, const char *name, lua_CFunction function)
 static void fill_table(lua_State *L, binding *b, table_name name)
 {
     if (name == HANDLE_METATABLE || name == ROOT_METATABLE) {
-        set_function(L, "__index", refl_lua_index); // first, so that they get their own slots
+        push_table(L, b, METHODS);
+        lua_pushcclosure(L, refl_lua_index, 1);
+        lua_setfield(L, -2, "__index"); // these come first, so that they get their own slots
         set_function(L, "__newindex", refl_lua_newindex);
         if (name == ROOT_METATABLE)
             set_function(L, "__gc", refl_lua_collect);
@@ -91,7 +93,7 @@ static int open_binding(lua_State *L)
     lua_pushvalue(L, 1); // it stays even if this fails, as closures may have got out by then
     (void)luaL_ref(L, LUA_REGISTRYINDEX);
     for (table_name name = 0; name < TABLE_COUNT; name++) {
-        lua_createtable(L, 0, name <= ROOT_METATABLE ? 32 : 0);
+        lua_createtable(L, 0, name == HANDLE_METATABLE || name == ROOT_METATABLE ? 32 : 0);
         fill_table(L, b, name);
         b->tables[name] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
@@ -219,6 +221,7 @@ static int push_variable(lua_State *L)
     handle *root = refl_lua_new_root(L, r->binding, r->ref.type);
     refl_lua_attach(L, root, refl_lua_anchor(r->binding, ANCHOR_BORROWED, &value));
     root->anchor->at = r->variable;
+    root->is_settled = false;
     return 1;
 }
 

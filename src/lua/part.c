@@ -67,6 +67,7 @@ void refl_lua_push_element(lua_State *L, int parent, size_t index)
     const refl_value step = refl_value_of((int64_t)index);
     handle *h = new_part(L, parent, &step, 1, l->element_layout);
     h->root_type = root_type;
+    h->is_settled = from->is_settled;
     h->sequence = from;
     h->range = from->range;
     h->is_readonly |= (l->type->flags & REFL_FLAG_CONST) != 0;
@@ -80,6 +81,7 @@ static void push_new_member(lua_State *L, int parent, const refl_property *prope
     const refl_value name = refl_value_of(property->name);
     handle *h = refl_lua_new_part(L, parent, &name, 1, refl_property_type(property));
     h->root_type = was.root_type;
+    h->is_settled = was.is_settled;
     h->sequence = was.sequence;
     h->range = property->range;
     h->offset = was.offset + property->offset;

@@ -209,11 +209,13 @@ int refl_lua_index(lua_State *L)
     const member *m = find_member(h->layout, lua_topointer(L, 2));
     if (REFL_UNLIKELY(m->load == BY_REFL))
         return read_element(L, h);
+    if (m->load == AS_METHOD && h->is_settled)
+        return lua_rawgeti(L, lua_upvalueindex(1), m->slot), 1;
     const char *base = fixed_address(h);
     if (REFL_UNLIKELY(!base) && !(base = found_address(L, h)))
         return read_slowly(L, h);
     if (m->load == AS_METHOD)
-        lua_rawgeti(L, LUA_REGISTRYINDEX, m->slot);
+        lua_rawgeti(L, lua_upvalueindex(1), m->slot);
     else if (m->load == AS_PART)
         refl_lua_push_member(L, 1, m);
     else if (m->load == AS_ENUM)

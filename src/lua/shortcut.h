@@ -23,7 +23,7 @@ typedef enum shortcut {
     AS_STRING,
     AS_ENUM,
     AS_PART,   // a struct or a container at a fixed offset
-    AS_METHOD, // `slot` is its closure's place in the registry
+    AS_METHOD, // `slot` is its closure's place in METHODS
 } shortcut;
 
 /// The shortcut that loads an instance of `type`.
@@ -35,9 +35,13 @@ shortcut refl_lua_shortcut(const refl_type *type);
 /// Pushes a number, a bool or a string, or gives false.
 REFL_INLINE bool load(lua_State *L, shortcut how, const char *at)
 {
-    switch (how) {
-    case AS_FLOAT:
+    if (how == AS_FLOAT) // the commonest are spared the jump through a table
         return lua_pushnumber(L, LOAD(float, at)), true;
+    if (how == AS_INT32)
+        return lua_pushinteger(L, LOAD(int32_t, at)), true;
+    if (how == AS_STRING)
+        return lua_pushstring(L, LOAD(const char *, at)), true;
+    switch (how) {
     case AS_DOUBLE:
         return lua_pushnumber(L, LOAD(double, at)), true;
     case AS_BOOL:
@@ -46,8 +50,6 @@ REFL_INLINE bool load(lua_State *L, shortcut how, const char *at)
         return lua_pushinteger(L, LOAD(int8_t, at)), true;
     case AS_INT16:
         return lua_pushinteger(L, LOAD(int16_t, at)), true;
-    case AS_INT32:
-        return lua_pushinteger(L, LOAD(int32_t, at)), true;
     case AS_UINT8:
         return lua_pushinteger(L, LOAD(uint8_t, at)), true;
     case AS_UINT16:
@@ -59,8 +61,6 @@ REFL_INLINE bool load(lua_State *L, shortcut how, const char *at)
         if (how == AS_UINT64 && LOAD(int64_t, at) < 0)
             return false;
         return lua_pushinteger(L, LOAD(int64_t, at)), true;
-    case AS_STRING:
-        return lua_pushstring(L, LOAD(const char *, at)), true;
     default:
         return false;
     }
@@ -77,13 +77,13 @@ REFL_INLINE bool is_in_range(const refl_range *range, double x)
 
 REFL_INLINE bool store_integer(shortcut how, char *at, lua_Integer x)
 {
+    if (REFL_LIKELY(how == AS_INT32))
+        return STORE_IF(x == (int32_t)x, int32_t, at, x);
     switch (how) {
     case AS_INT8:
         return STORE_IF(x == (int8_t)x, int8_t, at, x);
     case AS_INT16:
         return STORE_IF(x == (int16_t)x, int16_t, at, x);
-    case AS_INT32:
-        return STORE_IF(x == (int32_t)x, int32_t, at, x);
     case AS_UINT8:
         return STORE_IF(x == (uint8_t)x, uint8_t, at, x);
     case AS_UINT16:

@@ -81,8 +81,9 @@ local actions = {
     function() setmetatable({ any(pool) }, { __gc = function(self) nested(self[1]) end }) end,
     function() collectgarbage("step") end,
     function() if random(3) == 1 then typed("Entity"):destroy() end end,
-    function() any { flush, collect, flush, collect, flush, free_world }() end,
+    function() any { flush, collect }() end,
     -- C code that frees what its own caller is using would be at fault itself.
+    function() if depth == 1 and random(5) == 1 then free_world() end end,
     function() if depth == 1 then any { F.rob_hero, typed("Entity").drop_all }(typed "Entity") end end,
 }
 
