@@ -70,8 +70,13 @@ static refl_status each_entry(refl_reader *r, const mapping *m, entry_action *ac
     if (token.kind != REFL_TOKEN_MAP)
         return refl_fail_found("an object", &token);
     refl_items items = token.items;
+    const bool is_quick = r->syntax->quick_entries && !m->listed && !m->element->prepares &&
+                          refl_ops_of(m->form->type) == &refl_map_ops;
     for (;;) {
         bool more = false;
+        if (is_quick)
+            REFL_TRY(r->syntax->quick_entries(r, m->key, m->element,
+                                              (refl_ref){m->form->type, m->to}, &items));
         REFL_TRY(refl_advance(r, &items, &token, &more));
         if (!more)
             return REFL_OK;

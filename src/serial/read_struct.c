@@ -373,7 +373,8 @@ static refl_status read_members(refl_reader *r, refl_members *m)
         bool more = false;
         if (r->syntax->quick_members)
             REFL_TRY(r->syntax->quick_members(r, m));
-        REFL_TRY(refl_advance(r, &m->items, &token, &more));
+        if (!m->closed)
+            REFL_TRY(refl_advance(r, &m->items, &token, &more));
         if (!more)
             return finish(r, m, mark);
         REFL_TRY(read_member(r, m, &token));

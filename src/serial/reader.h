@@ -53,6 +53,7 @@ typedef struct refl_members {
     char *to;
     const void *base;
     refl_items items;
+    bool closed;     // a shortcut has read their end
     uint8_t *marks;  // a refl_mark for each field
     size_t found;    // how many fields are marked
     unsigned roles;  // a bit for each refl_key_role that has been met
@@ -91,6 +92,9 @@ typedef struct refl_syntax {
     refl_status (*quick_struct)(refl_reader *r, const refl_form *form, void *to); // with no base
     refl_status (*quick_members)(refl_reader *r, refl_members *members);
     refl_status (*quick_elements)(refl_reader *r, refl_gathering *gathering);
+    /// For a REFL_MAP with no base, whose `element` needs no preparing.
+    refl_status (*quick_entries)(refl_reader *r, const refl_form *key, const refl_form *element,
+                                 refl_ref map, refl_items *items);
 } refl_syntax;
 
 /// A step of the path to what is being read.

@@ -56,6 +56,25 @@ REFL_INLINE bool refl_round_quickly(const refl_decimal *number, refl_binary_form
     return true;
 }
 
+/// The same for a float with a small exponent, by a product of doubles. In any rounding mode that
+/// is less than 8 units of its last place off, so it settles all but what is near a tie.
+REFL_INLINE bool refl_round_float_quickly(const refl_decimal *number, uint64_t *bits)
+{
+    static const double powers[] = {1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8,
+                                    1e-7,  1e-6,  1e-5,  1e-4,  1e-3,  1e-2,  1e-1, 1};
+    const uint32_t index = (uint32_t)(number->exponent + 15);
+    if (REFL_UNLIKELY(index > 15 || (int64_t)number->digits <= 0))
+        return refl_round_quickly(number, REFL_BINARY32, bits);
+    const double product = (double)(int64_t)number->digits * powers[index];
+    const unsigned extra = REFL_BINARY64.fraction_bits - REFL_BINARY32.fraction_bits;
+    const uint64_t rounded = refl_load64(&product) + (UINT64_C(1) << (extra - 1)) + 8;
+    const uint32_t rebias =
+        (uint32_t)(refl_binary_bias(REFL_BINARY64) - refl_binary_bias(REFL_BINARY32))
+        << REFL_BINARY32.fraction_bits;
+    *bits = (uint32_t)(rounded >> extra) - rebias + ((uint32_t)number->negative << 31);
+    return REFL_LIKELY(rounded & ((UINT64_C(1) << extra) - 16));
+}
+
 /// Scans and converts in one step, which is the fastest way, and returns the end of the number.
 /// NULL if refl_scan_decimal or the conversion would fail; call those to learn which.
 REFL_INLINE const char *refl_read_double(const char *at, const char *end, double *out)
@@ -76,17 +95,16 @@ REFL_INLINE const char *refl_read_float(const char *at, const char *end, float *
     refl_decimal number;
     uint64_t bits = 0;
     if (REFL_UNLIKELY(!refl_scan_short_decimal(at, end, 13, &number) ||
-                      !refl_round_quickly(&number, REFL_BINARY32, &bits)))
+                      !refl_round_float_quickly(&number, &bits)))
         return refl_read_any_float(at, end, out);
     refl_store32(out, (uint32_t)bits);
     return number.end;
 }
 
-/// The offset of the first byte after `at[0]` that is no digit, or 24. Finding it in words takes
-/// half as long as in a vector register, and whatever follows the number waits for it.
-REFL_INLINE unsigned refl_find_integer_end(const char *at)
+/// The offset of the first byte that is no digit, or 24, given the `stops` among the first 8. Words
+/// answer in half the time of a vector register, and whatever follows the number waits for this.
+REFL_INLINE unsigned refl_find_digits_end(const char *at, uint64_t stops)
 {
-    uint64_t stops = refl_non_digit_bytes(at) & ~UINT64_C(0xFF);
     if (stops)
         return refl_trailing_zeros64(stops) / 8;
     if ((stops = refl_non_digit_bytes(at + 8)))
@@ -97,11 +115,13 @@ REFL_INLINE unsigned refl_find_integer_end(const char *at)
 
 /// Reads an integer written as at most `most` plain digits, 14 or 20. NULL for anything else.
 REFL_INLINE const char *refl_read_plain_integer(const char *at, const char *end, unsigned most,
-                                                uint64_t *magnitude)
+                                                bool is_signed, uint64_t *magnitude)
 {
     if (REFL_UNLIKELY(end - at < REFL_SCAN_WINDOW))
         return NULL;
-    refl_whole_part whole = {.negative = refl_is_minus(*at), .stop = refl_find_integer_end(at)};
+    refl_whole_part whole = {
+        .negative = is_signed ? refl_is_minus(*at) : 0,
+        .stop = refl_find_digits_end(at, refl_non_digit_bytes(at) & ~UINT64_C(0xFF))};
     whole.count = whole.stop - whole.negative;
     const char *first = at + whole.negative;
     const char *stop = at + whole.stop;
@@ -127,15 +147,16 @@ REFL_INLINE const char *refl_read_integer(const char *at, const char *end, uint6
                                           uint64_t above, uint64_t *out)
 {
     uint64_t magnitude = 0;
-    const char *stop = refl_read_plain_integer(at, end, above <= UINT32_MAX ? 14 : 20, &magnitude);
+    const char *stop =
+        refl_read_plain_integer(at, end, above <= UINT32_MAX ? 14 : 20, below > 0, &magnitude);
     if (REFL_UNLIKELY(!stop)) {
         uint64_t found = 0;
         stop = refl_read_any_integer(at, end, &found);
-        if (!stop)
+        if (!stop || (below == 0 && found > 0 && *at == '-'))
             return NULL;
         magnitude = found;
     }
-    uint64_t flip = 0 - (uint64_t)refl_is_minus(*at);
+    const uint64_t flip = below > 0 ? 0 - (uint64_t)refl_is_minus(*at) : 0;
     if (REFL_UNLIKELY(magnitude > (above ^ ((above ^ below) & flip))))
         return NULL;
     *out = (magnitude ^ flip) - flip;

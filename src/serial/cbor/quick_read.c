@@ -145,6 +145,17 @@ REFL_INLINE char *own_text(const refl_reader *r, const refl_raw_text *text)
     return refl_new_text(text);
 }
 
+/// The contents of what may be a short string, with nothing checked.
+REFL_INLINE refl_string guess_text(const char *at)
+{
+    return (refl_string){at + 1, (unsigned char)*at & ~(unsigned)REFL_CBOR_MAJOR};
+}
+
+REFL_INLINE const char *end_of_text(refl_string text)
+{
+    return text.text + text.length;
+}
+
 REFL_INLINE const char *take_key(const refl_reader *r, const char *at, refl_string *name)
 {
     refl_raw_text text;

@@ -283,6 +283,13 @@ static void locate(const refl_reader *r)
     refl_error_at(place, 0, 0);
 }
 
+static const refl_syntax rules_alone = {
+    .token = take_token,
+    .next = take_next,
+    .skip = skip,
+    .locate = locate,
+};
+
 static const refl_syntax syntax = {
     .token = take_token,
     .next = take_next,
@@ -291,6 +298,7 @@ static const refl_syntax syntax = {
     .quick_struct = refl_cbor_quick_struct,
     .quick_members = refl_cbor_quick_members,
     .quick_elements = refl_cbor_quick_elements,
+    .quick_entries = refl_cbor_quick_entries,
 };
 
 static refl_status finish(refl_reader *r)
@@ -306,8 +314,7 @@ refl_status refl_cbor_read_as(bool quick, refl_ref ref, const void *bytes, size_
     refl_quick_state state;
     if (quick && refl_cbor_quick_message(&r, &state, ref, bytes, size, options))
         return REFL_OK;
-    REFL_TRY(refl_reader_open(&r, &syntax, bytes, size, options));
-    r.limit = r.start;
+    REFL_TRY(refl_reader_open(&r, quick ? &syntax : &rules_alone, bytes, size, options));
     if (quick)
         refl_allow_shortcuts(&r, &state);
     if (size > 0)

@@ -6,9 +6,29 @@
 #define READY REFL_READY_JSON
 #define QUICK(name) refl_json_quick_##name
 
-REFL_NOINLINE static const char *skip_much_space(const refl_reader *r, const char *at)
+REFL_INLINE uint32_t find_in_two_blocks(const char *at, char byte)
 {
-    at = refl_json_skip_space(at, r->end);
+    return refl_json_find(at, byte) | refl_json_find(at + REFL_JSON_BLOCK, byte) << REFL_JSON_BLOCK;
+}
+
+/// Moves on by `length`. Going by the last such gap at that depth, and branching if it differs,
+/// lets what follows start before this one has been measured.
+REFL_INLINE const char *pass_gap(const refl_reader *r, const char *at, size_t length, size_t depth)
+{
+    uint8_t *gap = &r->quick->gaps[depth % sizeof r->quick->gaps];
+    size_t guess = *gap;
+    size_t difference = length ^ guess;
+    REFL_OPAQUE(difference);
+    if (REFL_UNLIKELY(difference))
+        *gap = (uint8_t)(guess ^= difference);
+    return at + guess;
+}
+
+REFL_NOINLINE static const char *skip_any_space(const refl_reader *r, const char *at, size_t depth)
+{
+    const uint32_t found = at < r->limit ? refl_json_non_blanks(at) : 0;
+    at = found ? pass_gap(r, at, refl_trailing_zeros32(found), depth)
+               : refl_json_skip_space(at, r->end);
     return at < r->limit ? at : NULL;
 }
 
@@ -19,18 +39,13 @@ REFL_INLINE const char *skip_space(const refl_reader *r, const char *at, size_t 
         return NULL;
     if (REFL_LIKELY((unsigned char)*at > ' '))
         return at;
-    uint32_t found = refl_json_non_blanks(at);
-    if (!found && !(found = refl_json_non_blanks(at + REFL_JSON_BLOCK) << REFL_JSON_BLOCK))
-        return skip_much_space(r, at);
-    // Going by the last such line lets what follows start before this one has been measured.
-    uint8_t *gap = &r->quick->gaps[depth % sizeof r->quick->gaps];
-    size_t length = *gap;
-    size_t difference = refl_trailing_zeros32(found) ^ length;
-    REFL_OPAQUE(difference);
-    if (REFL_UNLIKELY(difference))
-        length = *gap = (uint8_t)(length ^ difference);
-    at += length;
-    return REFL_LIKELY(at < r->limit) ? at : NULL;
+    if (REFL_LIKELY(*at == '\n')) {
+        const uint64_t others = ~(uint64_t)find_in_two_blocks(at + 1, ' ');
+        const char *next = pass_gap(r, at + 1, refl_trailing_zeros64(others), depth);
+        if (REFL_LIKELY(next < r->limit && (unsigned char)*next > ' '))
+            return next;
+    }
+    return skip_any_space(r, at, depth + sizeof r->quick->gaps / 2);
 }
 
 REFL_INLINE const char *open_items(const refl_reader *r, const char *at, bool is_map, size_t *count)
@@ -132,8 +147,7 @@ REFL_INLINE const char *find_near_quote(const char *first)
     // What follows waits only for the search for a quote, and not for the other checks.
     const refl_json_block one = refl_json_classify(first);
     const refl_json_block two = refl_json_classify(first + REFL_JSON_BLOCK);
-    const uint32_t quotes = refl_json_quotes(first) | refl_json_quotes(first + REFL_JSON_BLOCK)
-                                                          << REFL_JSON_BLOCK;
+    const uint32_t quotes = find_in_two_blocks(first, '"');
     const uint32_t stops = one.stops | one.high | (two.stops | two.high) << REFL_JSON_BLOCK;
     return quotes & (stops ^ (stops - 1)) ? first + refl_trailing_zeros32(quotes) : NULL;
 }
@@ -176,6 +190,18 @@ REFL_INLINE char *own_text(const refl_reader *r, const refl_raw_text *text)
     return copy;
 }
 
+/// The contents of what may be a short string, with nothing checked.
+REFL_INLINE refl_string guess_text(const char *at)
+{
+    return (refl_string){
+        at + 1, refl_trailing_zeros32(find_in_two_blocks(at + 1, '"') | UINT32_C(1) << 31)};
+}
+
+REFL_INLINE const char *end_of_text(refl_string text)
+{
+    return text.text + text.length + 1;
+}
+
 REFL_INLINE const char *take_key(const refl_reader *r, const char *at, refl_string *name)
 {
     refl_raw_text text;
@@ -190,15 +216,34 @@ REFL_INLINE const char *take_key(const refl_reader *r, const char *at, refl_stri
 
 static const char *skip_items(const refl_reader *r, const char *at, size_t depth);
 
-REFL_INLINE const char *skip_value(const refl_reader *r, const char *at, size_t depth)
+REFL_NOINLINE static const char *skip_any_number(const char *at)
 {
     refl_decimal number;
+    return checked_number(at, refl_scan_any_decimal(at, at + REFL_SCAN_WINDOW, &number));
+}
+
+REFL_INLINE const char *skip_number(const char *at)
+{
+    const unsigned negative = refl_is_minus(*at);
+    const uint64_t stops = refl_non_digit_bytes(at) & ~UINT64_C(0xFF);
+    const unsigned point = refl_find_digits_end(at, stops);
+    unsigned stop = point;
+    if (at[point] == '.' && stops)
+        stop = refl_find_digits_end(at, stops & (stops - 1));
+    const bool is_plain = refl_is_digit(at[negative]) &&
+                          (at[negative] != '0' || point == negative + 1) && stop != point + 1 &&
+                          (at[stop] == ',' || (at[stop] | 0x20) == '}' || at[stop] == '\n');
+    return REFL_LIKELY(is_plain) ? at + stop : skip_any_number(at);
+}
+
+REFL_INLINE const char *skip_value(const refl_reader *r, const char *at, size_t depth)
+{
     refl_raw_text text;
     char truth = 0;
     if (*at == '"')
         return take_text(r, at, &text);
     if (*at <= '9')
-        return checked_number(at, refl_scan_decimal(at, at + REFL_SCAN_WINDOW, &number));
+        return skip_number(at);
     if ((*at | 0x20) == '{')
         return depth < r->options.max_depth ? skip_items(r, at, depth + 1) : NULL;
     return *at == 'n' ? take_null(at) : take_bool(r, at, &truth);

@@ -135,6 +135,13 @@ static refl_status skip(refl_reader *r, size_t *count)
     }
 }
 
+static const refl_syntax rules_alone = {
+    .token = take_token,
+    .next = take_next,
+    .skip = skip,
+    .locate = refl_json_locate,
+};
+
 static const refl_syntax syntax = {
     .token = take_token,
     .next = take_next,
@@ -143,6 +150,7 @@ static const refl_syntax syntax = {
     .quick_struct = refl_json_quick_struct,
     .quick_members = refl_json_quick_members,
     .quick_elements = refl_json_quick_elements,
+    .quick_entries = refl_json_quick_entries,
 };
 
 static refl_status finish(refl_reader *r)
@@ -160,8 +168,7 @@ refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t
     if (quick && refl_json_quick_message(&r, &state, ref, text, size, options))
         return REFL_OK;
     char first = 0;
-    REFL_TRY(refl_reader_open(&r, &syntax, text, size, options));
-    r.limit = r.start;
+    REFL_TRY(refl_reader_open(&r, quick ? &syntax : &rules_alone, text, size, options));
     if (quick)
         refl_allow_shortcuts(&r, &state);
     if (!r.options.strict && size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)

@@ -28,9 +28,10 @@ REFL_INLINE refl_json_block refl_json_classify(const char *at)
                              (uint32_t)_mm_movemask_epi8(bytes)};
 }
 
-REFL_INLINE uint32_t refl_json_quotes(const char *at)
+/// A bit for each byte of a block that is `byte`.
+REFL_INLINE uint32_t refl_json_find(const char *at, char byte)
 {
-    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(refl_load128(at), _mm_set1_epi8('"')));
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(refl_load128(at), _mm_set1_epi8(byte)));
 }
 
 /// A bit for each byte of a block that is not white space.
@@ -65,10 +66,10 @@ REFL_INLINE refl_json_block refl_json_classify(const char *at)
     return block;
 }
 
-REFL_INLINE uint32_t refl_json_quotes(const char *at)
+REFL_INLINE uint32_t refl_json_find(const char *at, char byte)
 {
-    return refl_top_bits(~refl_bytes_above(refl_load64_little(at) ^ REFL_EACH_BYTE('"'), 0)) |
-           refl_top_bits(~refl_bytes_above(refl_load64_little(at + 8) ^ REFL_EACH_BYTE('"'), 0))
+    return refl_top_bits(~refl_bytes_above(refl_load64_little(at) ^ REFL_EACH_BYTE(byte), 0)) |
+           refl_top_bits(~refl_bytes_above(refl_load64_little(at + 8) ^ REFL_EACH_BYTE(byte), 0))
                << 8;
 }
 

@@ -14,6 +14,8 @@ bool refl_json_quick_message(refl_reader *r, struct refl_quick_state *state, ref
 refl_status refl_json_quick_struct(refl_reader *r, const refl_form *form, void *to);
 refl_status refl_json_quick_members(refl_reader *r, refl_members *m);
 refl_status refl_json_quick_elements(refl_reader *r, refl_gathering *g);
+refl_status refl_json_quick_entries(refl_reader *r, const refl_form *key, const refl_form *element,
+                                    refl_ref map, refl_items *items);
 
 typedef struct refl_json_string {
     const char *stop; // its closing quote; NULL if it is malformed

@@ -1,5 +1,4 @@
-/// What a format supplies to the fast reader in quick/read.h, which it includes after defining
-/// these. They record no error: NULL means that the input is not what they read quickly.
+/// What the parts of the fast reader share.
 ///
 /// A position is looked at only if it is before `r->limit`, and so has REFL_LOOK_AHEAD bytes after
 /// it. A value starts at most a block and a byte past such a position.
@@ -23,12 +22,13 @@ typedef struct refl_seen_key {
     refl_ready key;
     const refl_fields *fields;   // of the struct that it was looked up in, if any
     const refl_quick_step *step; // NULL if it is unknown there
+    size_t changes;              // in a row
 } refl_seen_key;
 
 /// What the shortcuts keep during a read.
 typedef struct refl_quick_state {
-    uint8_t gaps[16];  // JSON: the length of the last white space, by depth
-    uint64_t has_seen; // a bit for each of `seen`
+    uint8_t gaps[16];            // JSON: the length of the last white space, by depth
+    uint64_t has_seen, given_up; // a bit for each of `seen`
     refl_seen_key seen[64];
     char input[REFL_PADDED_INPUT];
     char text[4096];

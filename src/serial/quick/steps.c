@@ -126,6 +126,24 @@ static refl_status make_both_ready(refl_ready *both, refl_arena *arena, refl_str
     return REFL_OK;
 }
 
+/// Indexes `count` pairs of ready names, `stride` bytes apart, by what is between their quotes.
+static refl_status index_ready(refl_guess_table *table, refl_arena *arena, const refl_ready *first,
+                               size_t count, size_t stride, size_t punctuation)
+{
+    refl_string room[32];
+    refl_pile names = REFL_PILE_IN(room);
+    refl_string *name = room;
+    for (size_t i = 0; i < count && (name = refl_pile_push(&names, sizeof *name)); i++) {
+        const refl_ready *json = (const void *)((const char *)&first[REFL_READY_JSON] + i * stride);
+        *name = json->text ? (refl_string){json->text + 1, json->length - punctuation}
+                           : (refl_string){0};
+    }
+    const refl_status status =
+        name ? refl_guess_table_build(table, arena, &names) : REFL_ERROR_MEMORY;
+    refl_pile_free(&names);
+    return status;
+}
+
 static bool is_in_memory(const refl_field *field)
 {
     return !(field->property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR));
@@ -183,11 +201,15 @@ static refl_status add_step(refl_quick_steps *steps, refl_quick_step *step, refl
     const size_t index = (size_t)(step - steps->fields);
     const refl_note *present = field->property->detail.member->present;
     step->shortcut = (uint8_t)shortcut_of_field(field);
+    step->read_as =
+        present || step->shortcut == REFL_QUICK_ENTANGLED ? REFL_QUICK_RULES : step->shortcut;
     step->omission = (uint8_t)omission_of(field);
     step->flagged = present != NULL;
     step->offset = field->offset;
     step->flag_offset = present ? present->number : 0;
     step->field = field;
+    step->takes_care = !field->always || index % REFL_STEPS_IN_ROOM == 0 ||
+                       step[-1].shortcut - 1U >= REFL_LEAF_DOUBLE;
     step->optional = !field->always && index < OPTIONAL_FIELDS ? UINT64_C(1) << index : 0;
     if (is_simple_scalar(field) && field->fallback)
         step->initial = refl_load_integer(field->form.bare_leaf, field->fallback);
@@ -205,7 +227,7 @@ REFL_COLD refl_status refl_quick_steps_build(refl_fields *fields, refl_arena *ar
             return REFL_OK;
     const size_t count = fields->count + (fields->migrate != NULL);
     refl_quick_steps *steps = REFL_ARENA_NEW(arena, refl_quick_steps);
-    refl_quick_step *step = steps ? refl_arena_array(arena, count, sizeof *step) : NULL;
+    refl_quick_step *step = steps ? refl_arena_array(arena, count + 1, sizeof *step) : NULL;
     if (!step)
         return REFL_ERROR_MEMORY;
     *steps = (refl_quick_steps){
@@ -218,7 +240,8 @@ REFL_COLD refl_status refl_quick_steps_build(refl_fields *fields, refl_arena *ar
     for (size_t i = 0; i < fields->count; i++)
         REFL_TRY(add_step(steps, step++, arena, &fields->items[i]));
     fields->steps = steps;
-    return REFL_OK;
+    return index_ready(&steps->table, arena, steps->fields->keys, fields->count, sizeof *step,
+                       strlen("\"\":"));
 }
 
 REFL_COLD refl_status refl_quick_names_build(refl_form *form, refl_arena *arena)
@@ -249,5 +272,6 @@ REFL_COLD refl_status refl_quick_names_build(refl_form *form, refl_arena *arena)
             REFL_TRY(make_both_ready(names->names[i], arena, name, "\"", &names->longest));
     }
     form->names = names;
-    return REFL_OK;
+    return index_ready(&names->table, arena, *names->names, names->count, sizeof *names->names,
+                       strlen("\"\""));
 }

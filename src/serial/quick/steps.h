@@ -4,6 +4,7 @@
 #define REFL_SERIAL_QUICK_STEPS_H
 
 #include "serial/form.h"
+#include "serial/quick/table.h"
 
 /// How a fast path moves a value. Every refl_leaf is one too.
 typedef enum refl_shortcut {
@@ -17,7 +18,7 @@ typedef enum refl_shortcut {
     REFL_QUICK_STRUCT,
     REFL_QUICK_ARRAY,
     REFL_QUICK_SEQUENCE,
-    // These are only in steps.
+    // These are only ever a step's `shortcut`.
     REFL_QUICK_VERSION,
     REFL_QUICK_ENTANGLED, // the meaning of its key depends on other members
 } refl_shortcut;
@@ -40,6 +41,7 @@ enum {
     REFL_READY_CBOR,
     REFL_READY_FORMATS,
     REFL_READY_BLOCK = 16,
+    REFL_STEPS_IN_ROOM = 8, // the most that a writer makes room for at once
 };
 
 /// Text as a file holds it.
@@ -51,8 +53,10 @@ typedef struct refl_ready {
 
 typedef struct refl_quick_step {
     uint8_t shortcut;
+    uint8_t read_as; // the same, unless there is more to reading it than its value
     uint8_t omission;
     bool flagged;
+    bool takes_care; // a writer must make room, or may have to leave it out
     size_t offset, flag_offset;
     const refl_field *field;
     uint64_t initial;                    // of a scalar, as refl_load_integer gives it
@@ -66,6 +70,7 @@ struct refl_quick_steps {
     const refl_quick_step *end;
     size_t count; // from `first` to `end`
     size_t longest_key;
+    refl_guess_table table; // of `fields`
     // Of the optional fields that are not zero when missing: the scalars, and the others.
     uint64_t need_initial, need_filling;
 };
@@ -74,6 +79,7 @@ struct refl_quick_steps {
 struct refl_quick_names {
     uint64_t least;
     size_t count, longest;
+    refl_guess_table table;
     refl_ready names[][REFL_READY_FORMATS];
 };
 
@@ -107,14 +113,14 @@ REFL_INLINE void refl_store_integer(size_t size, char *to, uint64_t bits)
 }
 
 /// False may also mean that it takes the rules to tell.
-REFL_INLINE bool refl_is_surely_in_range(const refl_form *form, const char *at)
+REFL_INLINE bool refl_is_surely_in_range(const refl_form *form, unsigned leaf, const char *at)
 {
     const refl_range *range = form->range;
     double real = 0;
     float single = 0;
-    if (form->bare_leaf < REFL_LEAF_FLOAT)
-        return refl_load_integer(form->bare_leaf, at) - form->sure_low <= form->sure_span;
-    if (form->bare_leaf == REFL_LEAF_FLOAT) {
+    if (leaf < REFL_LEAF_FLOAT)
+        return refl_load_integer(leaf, at) - form->sure_low <= form->sure_span;
+    if (leaf == REFL_LEAF_FLOAT) {
         __builtin_memcpy(&single, at, sizeof single);
         real = single;
     } else {

@@ -110,7 +110,9 @@ REFL_INLINE char *write_value(refl_writer *w, char *out, unsigned shortcut, cons
         text = refl_load_pointer(at);
         return text ? write_text(w, out, text, strlen(text)) : put_null(out);
     case REFL_QUICK_RANGED:
-        end = refl_is_surely_in_range(form, at) ? put_any_leaf(out, form->bare_leaf, at) : NULL;
+        end = refl_is_surely_in_range(form, form->bare_leaf, at)
+                  ? put_any_leaf(out, form->bare_leaf, at)
+                  : NULL;
         break;
     case REFL_QUICK_ENUM:
         end = put_constant(out, form, at);
@@ -169,6 +171,8 @@ REFL_NOINLINE static verdict judge_by_rules(const refl_field *field, const char 
 REFL_INLINE verdict judge(const refl_quick_step *step, const char *owner)
 {
     const char *at = owner + step->offset;
+    if (step->omission == REFL_OMIT_NEVER)
+        return KEPT;
     if (step->omission == REFL_OMIT_NULL)
         return refl_load_pointer(at) ? KEPT : LEFT_OUT;
     if (step->omission == REFL_OMIT_UNFLAGGED)
@@ -195,7 +199,8 @@ REFL_INLINE char *write_members(refl_writer *w, char *out, const refl_fields *fi
                                 const char *at, refl_nest *nest, size_t margin)
 {
     const refl_quick_steps *steps = fields->steps;
-    const size_t room = REFL_ITEM_ROOM + steps->longest_key + margin;
+    const size_t room =
+        REFL_ITEM_ROOM + REFL_STEPS_IN_ROOM * (REFL_SCALAR_ROOM + steps->longest_key + margin);
     if (REFL_UNLIKELY(fields->migrate)) {
         if (!(out = with_room(w, out, room)))
             return NULL;
@@ -203,15 +208,15 @@ REFL_INLINE char *write_members(refl_writer *w, char *out, const refl_fields *fi
         nest->count++;
     }
     for (const refl_quick_step *step = steps->fields, *end = steps->end; step < end; step++) {
-        if (step->omission != REFL_OMIT_NEVER) {
+        if (step->takes_care) {
+            if (REFL_UNLIKELY(!(out = with_room(w, out, room))))
+                return fail_in_member(step);
             const verdict found = judge(step, at);
             if (REFL_UNLIKELY(found == FAILED))
                 return fail_in_member(step);
             if (found == LEFT_OUT)
                 continue;
         }
-        if (REFL_UNLIKELY(!(out = with_room(w, out, room))))
-            return fail_in_member(step);
         out = write_value(w, put_key(out, nest, step, margin), step->shortcut, &step->field->form,
                           step->field, at, at + step->offset);
         if (REFL_UNLIKELY(!out))

@@ -10,7 +10,9 @@
 
 enum {
     /// Room for an item's punctuation and one scalar or short text, with what their writers spill.
-    REFL_ITEM_ROOM = 128
+    REFL_ITEM_ROOM = 128,
+    /// The most that a bool or a number adds to the output, with its punctuation.
+    REFL_SCALAR_ROOM = 32,
 };
 
 /// Copies whole blocks.

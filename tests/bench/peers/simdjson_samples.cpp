@@ -18,7 +18,7 @@ template <typename T> T *allocated(void *block)
     return static_cast<T *>(block);
 }
 
-void require(bool good)
+simdjson_inline void require(bool good)
 {
     if (!good)
         throw std::runtime_error("the document does not fit its type");
@@ -49,33 +49,37 @@ struct Finder : Members<Finder> {
 struct Walker : Members<Walker> {
     ondemand::object_iterator at, end;
     ondemand::field field;
-    bool more;
+    bool is_pending = false; // `field` has been looked at, but not taken
 
     simdjson_inline explicit Walker(ondemand::object &object)
         : at(object.begin()), end(object.end())
     {
-        load();
-    }
-
-    simdjson_inline void load()
-    {
-        if ((more = at != end))
-            field = *at;
     }
 
     template <typename T> simdjson_inline bool take(std::string_view key, T &out)
     {
-        if (!more || !field.key().unsafe_is_equal(key))
+        if (!is_pending) {
+            if (!(at != end))
+                return false;
+            field = *at;
+        }
+        if ((is_pending = !field.key().unsafe_is_equal(key)))
             return false;
-        read(field.value(), out);
+        ondemand::value value = field.value();
+        read(value, out);
         ++at;
-        load();
         return true;
     }
 
     template <typename T> simdjson_inline void always(std::string_view key, T &out)
     {
-        require(take(key, out));
+        if (is_pending)
+            return require(take(key, out));
+        require(at != end);
+        ondemand::field next = *at;
+        require(next.key().unsafe_is_equal(key));
+        read(next.value(), out);
+        ++at;
     }
 
     template <typename T> simdjson_inline void unless(std::string_view key, T &out, T fallback)
@@ -89,9 +93,10 @@ struct Walker : Members<Walker> {
         flag = take(key, out);
     }
 
-    template <typename K, typename T> void any_order(K a, T &w, K b, T &x, K c, T &y, K d, T &z)
+    template <typename K, typename T>
+    simdjson_inline void any_order(K a, T &w, K b, T &x, K c, T &y, K d, T &z)
     {
-        while (more)
+        for (int i = 0; i < 4; i++)
             require(take(a, w) || take(b, x) || take(c, y) || take(d, z));
     }
 };

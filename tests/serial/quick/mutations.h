@@ -32,6 +32,8 @@ static const refl_string json_values[] = {
     PIECE("{}"), PIECE("[ ]"), PIECE("[1,]"), PIECE("[1,2]"), PIECE("[[[[1]]]]"), PIECE("{\"a\":1,}"),
     PIECE("\"a\\u0000b\""), PIECE("\"\\ud83d\\ude00 \\u00e9\\n\\/ and more than a block\\t\""),
     PIECE("\"\\ud83d\""), PIECE("\"\xC3\xA9\""), PIECE("\"\xED\xA0\x80\""), PIECE("/**/1"), PIECE("  2"),
+    PIECE("-1.25"), PIECE("12345678.5"), PIECE("1.2.3"), PIECE("-.5"), PIECE("00.5"), PIECE("16777217"),
+    PIECE("1.00000005960"), PIECE("0.123456789012345678901234"), PIECE("\"calm\""), PIECE("\"calms\""),
 };
 static const refl_string json_pieces[] = {
     PIECE(""), PIECE(" "), PIECE("\t"), PIECE("\r\n"), PIECE(","), PIECE(":"), PIECE("\""), PIECE("\\"),

@@ -243,6 +243,97 @@ static void readers_agree_on_every_value(void **state)
     refl_delete(made);
 }
 
+REFL_STRUCT(Packet,
+    REFL_PROPERTY(uint32_t, sequence, REFL_REQUIRED);
+    REFL_PROPERTY(char *, method, REFL_OWNED);
+    REFL_PROPERTY(char *, token, REFL_OWNED);
+    REFL_PROPERTY(Point, where);
+    REFL_PROPERTY(int, retries, REFL_OMIT_DEFAULT, REFL_DEFAULT(3));
+    REFL_PROPERTY(Mood, mood, REFL_PRESENT(has_mood));
+    bool has_mood;
+    REFL_PROPERTY(double, weight, REFL_PRESENT(has_weight));
+    bool has_weight;
+    REFL_PROPERTY(int[2], pair);
+    char plain;
+);
+
+/// A flat struct in a short input is read without a transaction.
+static void short_inputs_agree(void **state)
+{
+    (void)state;
+    static const char text[] = "{\"sequence\":7,\"method\":\"move\",\"where\":{\"x\":1,\"y\":2,"
+                               "\"seen\":true},\"weight\":0.5,\"pair\":[1,2]}\n";
+    randomness r = {.seed = 3};
+    Packet packet = {.plain = 'p'};
+    const refl_ref ref = refl_ref_of(Packet, &packet);
+    assert_ok(refl_json_read(ref, text, sizeof text - 1, NULL));
+    const size_t before = live_blocks();
+    assert_ok(refl_set(ref, "token", "old"));
+    refl_reader reader;
+    refl_quick_state room;
+    assert_false(refl_json_quick_message(&reader, &room, ref, text, sizeof text - 3, NULL));
+    assert_string_equal(packet.token, "old");
+    assert_true(refl_json_quick_message(&reader, &room, ref, text, sizeof text - 1, NULL));
+    assert_true(!packet.token && packet.retries == 3 && packet.has_weight && packet.plain == 'p');
+    assert_in_range(compare_on_mutations(&r, ref, scaled(1000)), scaled(100), scaled(800));
+    compare_on_truncations(&r, false, ref, 0);
+    compare_on_truncations(&r, true, ref, 0);
+    assert_int_equal(live_blocks(), before);
+    refl_fini(ref);
+}
+
+REFL_STRUCT(Tally,
+    REFL_PROPERTY(int, i32);
+    REFL_PROPERTY(double, last);
+);
+REFL_VECTOR(Tallies, Tally);
+REFL_VECTOR(Alls, All);
+
+/// The readers remember keys from one object to the next, whether they read or skip them.
+static void repeated_objects_agree(void **state)
+{
+    (void)state;
+    randomness r = {.seed = 4};
+    const refl_ref one = new_sample(0);
+    const refl_ref all = refl_new(refl_typeof(Alls));
+    for (int i = 0; i < 3; i++)
+        assert_ok(refl_copy(refl_append(all, ""), one));
+    size_t good = compare_on_mutations(&r, all, scaled(60));
+    for (size_t round = 0; round < scaled(300); round++) {
+        refl_buffer text = random_file(&r, round % 2, all);
+        for (size_t changes = round % 3; changes > 0; changes--)
+            mutate_bytes(&r, round % 2, &text);
+        good += read_both_ways(round % 2, (refl_ref){refl_typeof(Tallies), NULL},
+                               (refl_string){text.data, text.size}, random_options(&r)) == REFL_OK;
+        refl_buffer_free(&text);
+    }
+    assert_in_range(good, scaled(40), scaled(300));
+    refl_delete(all);
+    refl_delete(one);
+}
+
+static void keys_that_keep_changing_are_found(void **state)
+{
+    (void)state;
+    static const char *const orders[] = {
+        "{\"last\":2,\"a\":0,\"i32\":1},", "{\"a\":0,\"i32\":1,\"last\":2},",
+        "{\"i32\":1,\"b\":0,\"last\":2},", "{\"a\":0,\"last\":2,\"i32\":1},"};
+    randomness r = {.seed = 5};
+    refl_buffer text = {0};
+    Tallies tallies = {0};
+    append_text(&text, "[");
+    for (int i = 0; i < 400; i++)
+        append_text(&text, i < 100 ? orders[i % 2 * 2 + 1] : ONE_OF(&r, orders));
+    append_text(&text, "]");
+    assert_ok(refl_json_read(refl_ref_of(Tallies, &tallies), text.data, text.size,
+                             &(refl_read_options){.ignore_unknown = true}));
+    assert_int_equal(tallies.count, 400);
+    refl_vector_each(tally, &tallies)
+        assert_true(tally->i32 == 1 && tally->last == 2);
+    refl_fini(refl_ref_of(Tallies, &tallies));
+    refl_buffer_free(&text);
+}
+
 /// Both allocate the same blocks in the same order, so a failure has the same place.
 static void readers_run_out_of_memory_alike(void **state)
 {
@@ -278,6 +369,9 @@ int main(void)
         cmocka_unit_test(readers_agree_on_mutations),
         cmocka_unit_test(readers_agree_on_truncations),
         cmocka_unit_test(readers_agree_on_every_value),
+        cmocka_unit_test(short_inputs_agree),
+        cmocka_unit_test(repeated_objects_agree),
+        cmocka_unit_test(keys_that_keep_changing_are_found),
         cmocka_unit_test(readers_run_out_of_memory_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -56,7 +56,7 @@ static void strings_of_every_length_come_back(void **state)
         append_text(&text, "");
         append_text(&written, "{\"s\":\"");
         append_text(&other, written.data);
-        for (size_t i = 0; i < round % 70; i++) {
+        for (size_t i = 0; i < (round < 2900 ? round % 70 : round + 1000); i++) {
             const size_t pick = random_below(&r, 1 + round % 37) ? 0 : random_below(&r, 9);
             append_text(&text, pieces[pick].text);
             append_text(&written, pieces[pick].written);
