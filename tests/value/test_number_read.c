@@ -250,6 +250,20 @@ static void ties_go_to_even_and_any_digit_breaks_them(void **state)
     check_tie(0, true);
 }
 
+/// Texts of up to 13 digits are rounded to a float by way of a double.
+static void short_texts_beside_ties_match_libc(void **state)
+{
+    (void)state;
+    for (uint32_t bits = 0x3A000000; bits < 0x54000000; bits += 20011) {
+        float pair[2];
+        char text[32];
+        memcpy(pair, (const uint32_t[]){bits, bits + 1}, sizeof pair);
+        (void)snprintf(text, sizeof text, "%.*g", 10 + (int)(bits % 4),
+                       ((double)pair[0] + (double)pair[1]) / 2);
+        check_against_libc(text);
+    }
+}
+
 static void a_million_digits_are_read(void **state)
 {
     (void)state;
@@ -473,6 +487,7 @@ int main(void)
         cmocka_unit_test(edges_match_libc),
         cmocka_unit_test(random_texts_match_libc),
         cmocka_unit_test(ties_go_to_even_and_any_digit_breaks_them),
+        cmocka_unit_test(short_texts_beside_ties_match_libc),
         cmocka_unit_test(a_million_digits_are_read),
         cmocka_unit_test(malformed_numbers_are_refused),
         cmocka_unit_test(the_scan_describes_the_text),

@@ -5,7 +5,7 @@ REFL_NOINLINE static const char *read_by_rules(refl_reader *r, const refl_quick_
                                                const char *key, const char *at, char *owner,
                                                const void *base)
 {
-    if (step->shortcut >= REFL_QUICK_VERSION || !starts_value(at) || !r->syntax)
+    if (step->shortcut >= REFL_QUICK_VERSION || !starts_value(at))
         return at;
     const char *stop =
         step->flagged ? take_leaf(r, step->shortcut, at, owner + step->offset) : NULL;
@@ -13,6 +13,8 @@ REFL_NOINLINE static const char *read_by_rules(refl_reader *r, const refl_quick_
         owner[step->flag_offset] = true;
         return stop;
     }
+    if (!r->syntax)
+        return at;
     r->mark = key;
     r->at = at;
     return refl_read_field(r, step->field, owner, base) == REFL_OK ? r->at : NULL;
