@@ -27,16 +27,17 @@ REFL_BEGIN_DECLARATIONS
 
 /// The same calls with an array of arguments. `self` is ignored unless `function` is a method.
 /// Unless `result` is NULL, success overwrites it with a value for the caller to finalise.
-refl_status refl_call_values(const refl_function *function, refl_ref self, refl_value *result,
-                             const refl_value *arguments, size_t count);
+REFL_INLINE refl_status refl_call_values(const refl_function *function, refl_ref self,
+                                         refl_value *result, const refl_value *arguments,
+                                         size_t count);
 
 /// The same where `names[i]`, unless it is NULL, says which parameter `arguments[i]` is for. Those
-/// without a name come first.
+/// without a name come first. `names` may be NULL.
 refl_status refl_call_named(const refl_function *function, refl_ref self, refl_value *result,
                             const refl_value *arguments, const char *const *names, size_t count);
 
 /// refl_call_named that runs exactly this method, and not one that the real type of `self` has in
-/// its place: how an override reaches its base's. `names` may be NULL.
+/// its place: how an override reaches its base's.
 refl_status refl_call_exact(const refl_function *function, refl_ref self, refl_value *result,
                             const refl_value *arguments, const char *const *names, size_t count);
 

@@ -111,8 +111,11 @@ typedef struct refl_function_options {
 } refl_function_options;
 
 /// Registers a function, copying the strings. NULL with an error if the options do not fit
-/// together, or the owner itself already has a function of that name.
-const refl_function *refl_add_function(const refl_function_options *options);
+/// together, or the owner itself already has a function of that name. It is removed when the plugin
+/// or library that added it is unloaded, reloaded or closed.
+#define refl_add_function(...) refl_add_function_from(&refl_this_image, __VA_ARGS__)
+const refl_function *refl_add_function_from(refl_image *image,
+                                            const refl_function_options *options);
 
 /// Removes a function that refl_add_function made. From then on it is not found, and calling it is
 /// an error until one of its name, owner and flags is added. Calls that have begun run on.
@@ -123,7 +126,10 @@ refl_status refl_remove_function(const refl_function *function);
 /// Has every call of an overridable function run `thunk` instead. Fails with REFL_ERROR_STATE if it
 /// has an override already. If the thunk fails, so does a checked call; C code that called it as an
 /// ordinary function gets the result's default, and the error is left in refl_last_error.
-refl_status refl_override(const refl_function *function, refl_thunk *thunk, void *user);
+/// The override ends with the library that installed it.
+#define refl_override(...) refl_override_from(&refl_this_image, __VA_ARGS__)
+refl_status refl_override_from(refl_image *image, const refl_function *function, refl_thunk *thunk,
+                               void *user);
 
 /// Removes the override, if there is one. Calls that have begun run on.
 void refl_remove_override(const refl_function *function);

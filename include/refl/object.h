@@ -20,12 +20,7 @@ typedef struct refl_world refl_world;
 
 /// The header of every object. Its members are private.
 typedef struct refl_object {
-    struct {
-        struct refl_home *home;
-        struct refl_extras *extras;
-        uint32_t slot;
-        unsigned state : 5, retains : 27;
-    } detail;
+    refl_object_header detail;
 } refl_object;
 
 /// A weak reference. It never leads to a later object, in any world; all zero, it leads to none.

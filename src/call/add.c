@@ -3,6 +3,7 @@
 #include "call/version.h"
 #include "core/derived.h"
 #include "core/draft.h"
+#include "core/image.h"
 #include "core/lock.h"
 #include "core/spelling.h"
 
@@ -58,16 +59,25 @@ static refl_version *draft_version(refl_arena *arena, const refl_function_option
         (options->doc && !(draft.notes = doc_note(arena, options->doc))) ||
         (options->result_is_owned && !(draft.given_result = refl_derive_owned(options->result))))
         return NULL;
-    return refl_arena_copy(arena, &draft, sizeof draft);
+    return refl_version_new(arena, draft);
+}
+
+/// Whether `image` cannot add a function in the handle's place. A plugin's new build takes over
+/// from its old one.
+static bool is_taken(const refl_handle *handle, const refl_image *image)
+{
+    const bool is_leaving =
+        handle->added_by && refl_image_is_staged(image) && handle->added_by == image->replaces;
+    return handle->staged.image || (refl_handle_is_live(handle) && !is_leaving);
 }
 
 /// A retired handle to use again or a new one; NULL with an error.
-static refl_handle *free_handle(const refl_function_options *options)
+static refl_handle *free_handle(const refl_image *image, const refl_function_options *options)
 {
     const size_t length = strlen(options->name);
     refl_handle *retired = NULL;
     for (refl_handle *it = refl_handles_named(options->name, length); it; it = it->rival) {
-        if (it->function.owner == options->owner && refl_handle_is_live(it)) {
+        if (it->function.owner == options->owner && is_taken(it, image)) {
             refl_fail(REFL_ERROR_STATE, "a function of that name exists already");
             return NULL;
         }
@@ -78,23 +88,27 @@ static refl_handle *free_handle(const refl_function_options *options)
                    : refl_handle_new(options->name, length, options->owner, options->flags);
 }
 
-static const refl_function *add_locked(const refl_function_options *options)
+static const refl_function *add_locked(refl_image *image, const refl_function_options *options)
 {
     refl_arena arena = {0};
+    refl_follow_image(image);
     refl_version *version =
         refl_functions_update() == REFL_OK ? draft_version(&arena, options) : NULL;
-    refl_handle *handle = version ? free_handle(options) : NULL;
+    refl_handle *handle = version ? free_handle(image, options) : NULL;
     refl_arena_close(&arena, handle != NULL);
     if (!handle)
         return NULL;
     refl_version_finish(version, handle);
-    handle->is_added = true;
-    refl_publish_version(handle, version);
-    refl_methods_changed(handle);
+    if (refl_image_is_staged(image)) {
+        handle->staged.image = image;
+        handle->staged.version = version;
+    } else {
+        refl_set_added(handle, image, version);
+    }
     return &handle->function;
 }
 
-const refl_function *refl_add_function(const refl_function_options *options)
+const refl_function *refl_add_function_from(refl_image *image, const refl_function_options *options)
 {
     if (!options || !options->name) {
         refl_record_null(options ? "the name" : "the options");
@@ -106,7 +120,7 @@ const refl_function *refl_add_function(const refl_function_options *options)
         refl_fail(REFL_ERROR_ARGUMENT, "%s", wrong);
     } else {
         refl_lock();
-        function = add_locked(options);
+        function = add_locked(image, options);
         refl_unlock();
     }
     if (!function)
@@ -120,13 +134,10 @@ refl_status refl_remove_function(const refl_function *function)
         return refl_fail_null("the function");
     refl_handle *handle = refl_handle_of(function);
     refl_lock();
-    const bool was_added = handle->is_added;
-    if (was_added) {
-        handle->is_added = false;
-        refl_set_override(handle, NULL, NULL);
-        refl_publish_version(handle, &refl_no_version);
-        refl_methods_changed(handle);
-    }
+    const bool was_added = handle->added_by || handle->staged.image;
+    handle->staged.image = NULL;
+    if (handle->added_by)
+        refl_set_added(handle, NULL, NULL);
     refl_unlock();
     if (was_added)
         return REFL_OK;

@@ -1,21 +1,8 @@
 /// Constructors.
 #include "call/invoke.h"
 #include "call/methods.h"
-#include "core/lock.h"
 
 #include <refl/lifetime.h>
-
-/// The next of the type's constructors after `handle`, or the first after NULL.
-static refl_handle *next_constructor(const refl_type *type, const refl_handle *handle)
-{
-    refl_lock();
-    refl_handle *next = handle ? handle->later : refl_first_handle();
-    while (next && !(next->function.owner == type && refl_handle_is_live(next) &&
-                     (next->function.flags & REFL_FUNCTION_CONSTRUCTOR)))
-        next = next->later;
-    refl_unlock();
-    return next;
-}
 
 /// A constructor whose arguments have been converted.
 typedef struct prepared {
@@ -41,11 +28,13 @@ static refl_status prepare(prepared *it, const refl_function *function, const re
 static refl_status prepare_any(prepared *it, const refl_type *type, const refl_value *arguments,
                                size_t count)
 {
-    if (!refl_methods_of(type))
+    const refl_methods *methods = refl_methods_of(type);
+    if (!methods)
         return refl_failure();
+    const refl_function *const *constructors = refl_table_of(methods)->constructors;
     size_t tried = 0;
-    for (const refl_handle *handle = NULL; (handle = next_constructor(type, handle)); tried++) {
-        const refl_status status = prepare(it, &handle->function, arguments, count);
+    for (; constructors[tried]; tried++) {
+        const refl_status status = prepare(it, constructors[tried], arguments, count);
         if (status == REFL_OK || status == REFL_ERROR_MEMORY)
             return status;
     }

@@ -1,5 +1,6 @@
 #include "call/interface.h"
 
+#include "call/methods.h"
 #include "call/version.h"
 #include "core/lock.h"
 #include "core/registry.h"
@@ -56,7 +57,7 @@ size_t refl_list_interfaces(const refl_type *type, const refl_type **interfaces,
     return count;
 }
 
-static refl_status check_claim(const refl_type *type, const refl_type *contract)
+static refl_status find_claim(const refl_type *type, const refl_type *contract)
 {
     const refl_type *room[FEW];
     refl_pile found = REFL_PILE_IN(room);
@@ -68,16 +69,39 @@ static refl_status check_claim(const refl_type *type, const refl_type *contract)
     return status;
 }
 
+/// find_claim that remembers a few of its answers, for the calls that come again.
+static refl_status check_claim(const refl_type *type, const refl_type *contract)
+{
+    const refl_methods *methods = refl_methods_of(type);
+    if (!methods)
+        return refl_failure();
+    const refl_type **claims = refl_table_of(methods)->claims;
+    size_t i = 0;
+    for (const refl_type *known; i < REFL_KNOWN_CLAIMS && (known = REFL_LOAD_RELAXED(&claims[i]));
+         i++)
+        if (known == contract)
+            return REFL_OK;
+    REFL_TRY(find_claim(type, contract));
+    if (i < REFL_KNOWN_CLAIMS)
+        REFL_STORE_RELAXED(&claims[i], contract);
+    return REFL_OK;
+}
+
 /// The method of `type` with the name, parameters and result of `wanted`, or NULL with an error.
 static const refl_function *matching(const refl_type *type, const refl_function *wanted)
 {
-    const refl_function *method = refl_find_method(type, wanted->name);
+    const refl_methods *methods = refl_methods_of(type);
+    if (!methods)
+        return NULL;
+    const refl_function *method = refl_methods_find(methods, &wanted->detail.key);
     const refl_version *ours = method ? refl_version_of(method) : NULL;
     const refl_version *theirs = ours ? refl_version_of(wanted) : NULL;
     const uint32_t needed = wanted->flags & (REFL_FUNCTION_METHOD | REFL_FUNCTION_CONST);
     if (theirs && (method->flags & (needed | REFL_FUNCTION_CONSTRUCTOR)) == needed &&
         refl_versions_agree(ours, theirs))
         return method;
+    if (method && !theirs)
+        return NULL;
     refl_buffer text = {0};
     if (refl_function_text(wanted, &text) == REFL_OK)
         refl_fail(REFL_ERROR_DECLARATION, "%s %s %s", type->name,

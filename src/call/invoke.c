@@ -1,10 +1,7 @@
 /// The calls that the inline path does not serve.
 #include "call/invoke.h"
 
-#include "call/guard.h"
-#include "call/interface.h"
-#include "call/methods.h"
-#include "call/quick.h"
+#include "call/bind.h"
 #include "call/result.h"
 #include "value/scratch.h"
 #include "value/storage.h"
@@ -19,22 +16,10 @@ bool *refl_calling_place(void)
 REFL_THREAD_LOCAL bool refl_calling;
 #endif
 
-refl_status (*refl_object_guard)(void *instance);
-
-REFL_INLINE refl_status run(refl_thunk *thunk, void *user, void *self, void *arguments,
-                            void *result)
-{
-    const bool was_calling = refl_calling;
-    refl_calling = true;
-    const refl_status status = thunk(user, self, arguments, result);
-    refl_calling = was_calling;
-    return status;
-}
-
 refl_status refl_run_thunk(refl_thunk *thunk, void *user, void *self, void *arguments, void *result)
 {
     const unsigned serial = refl_error_serial();
-    const refl_status status = run(thunk, user, self, arguments, result);
+    const refl_status status = refl_run(thunk, user, self, arguments, result);
     if (REFL_LIKELY(status == REFL_OK))
         return REFL_OK;
     if (serial == refl_error_serial() || status != refl_recorded_code())
@@ -47,11 +32,11 @@ refl_status refl_run_thunk(refl_thunk *thunk, void *user, void *self, void *argu
 REFL_INLINE refl_status run_version(const refl_function *function, const refl_version *version,
                                     void *self, void *arguments, void *result)
 {
-    if (REFL_UNLIKELY(!version->thunk))
+    if (REFL_UNLIKELY(!version->code.thunk))
         return refl_fail(REFL_ERROR_STATE, "it is an interface's method, and has no body");
     if (REFL_LIKELY(!version->is_fallible))
-        return run(version->thunk, version->user, self, arguments, result);
-    return refl_run_thunk(version->thunk, version->user,
+        return refl_run(version->code.thunk, version->user, self, arguments, result);
+    return refl_run_thunk(version->code.thunk, version->user,
                           function->flags & REFL_FUNCTION_METHOD ? self : NULL, arguments, result);
 }
 
@@ -61,6 +46,16 @@ REFL_COLD static refl_status fail_after_call(void)
     return refl_error_in_name("result");
 }
 
+/// Whether a generated thunk can store a struct of that type where the caller wants it.
+static bool goes_straight_out(const refl_type *type, const refl_out *out)
+{
+    if (out->tag != REFL_OUT_INSTANCE || out->type != type || !out->pointer ||
+        type->kind != REFL_KIND_STRUCT || refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE))
+        return false;
+    const refl_plan *plan = refl_plan_ready(type);
+    return plan && plan->flat && !plan->owns;
+}
+
 refl_status refl_invoke(const refl_function *function, const refl_version *version, void *self,
                         const refl_frame *frame, const refl_out *out)
 {
@@ -68,6 +63,8 @@ refl_status refl_invoke(const refl_function *function, const refl_version *versi
     if (version->returns && !type)
         return refl_failure();
     const bool is_owned = type && refl_gives_away(version, type);
+    if (is_owned && !version->is_fallible && goes_straight_out(type, out))
+        return run_version(function, version, self, frame->arguments, out->pointer);
     if (refl_check_output(type, is_owned, out) != REFL_OK)
         return refl_error_in_name("result");
     if (!type) {
@@ -104,201 +101,75 @@ REFL_NOINLINE static refl_status call_fully(const refl_function *function, void 
     return status == REFL_OK ? REFL_OK : refl_error_of_function(function);
 }
 
-REFL_NOINLINE static bool take_other(const refl_version *version, const refl_inlet *inlet,
-                                     char *pack, const refl_value *value)
+/// Ends a call whose arguments needed no temporaries, but which may fail or convert its result.
+REFL_NOINLINE static refl_status finish_call(const refl_function *function,
+                                             const refl_version *version, void *self,
+                                             refl_frame *frame, const refl_out *out)
 {
-    if (inlet->takes != REFL_TAKES_TEXT)
-        return refl_bind_plainly(&version->signature->properties[inlet - version->inlets], pack,
-                                 value);
-    if (value->kind != REFL_VALUE_STRING || value->unterminated ||
-        memchr(value->string.text, '\0', value->string.length))
-        return false;
-    refl_store_pointer(pack + inlet->offset, value->string.text);
-    return true;
-}
-
-/// Puts one argument into the pack. False leaves it to a frame, and records no error.
-REFL_INLINE bool take(const refl_version *version, const refl_inlet *inlet, char *pack,
-                      const refl_value *value)
-{
-    char *at = pack + inlet->offset;
-    if (inlet->takes == REFL_TAKES_INT)
-        return refl_store_value(REFL_TAG_INT, at, value);
-    if (inlet->takes == REFL_TAKES_FLOAT)
-        return refl_store_value(REFL_TAG_FLOAT, at, value);
-    if (inlet->takes < REFL_TAKES_STRUCT)
-        return take_other(version, inlet, pack, value);
-    if (REFL_UNLIKELY(value->kind != REFL_VALUE_INSTANCE || value->ref.type != inlet->type ||
-                      !value->ref.ptr))
-        return false;
-    if (inlet->takes == REFL_TAKES_STRUCT) {
-        refl_copy_small(at, value->ref.ptr, inlet->type->size);
-        return true;
+    const unsigned tag = version->code.result_tag;
+    refl_scalar number = {.bits = 0};
+    if (!tag || !refl_out_takes(*out, tag) ||
+        (tag >= REFL_TAG_LDOUBLE && out->tag == REFL_TAG_VALUE)) {
+        frame->arguments = (char *)frame->room;
+        frame->temporaries = NULL;
+        return refl_invoke(function, version, self, frame, out) == REFL_OK
+                   ? REFL_OK
+                   : refl_error_of_function(function);
     }
-    refl_store_pointer(at, value->ref.ptr);
-    return !value->read_only && ((uintptr_t)value->ref.ptr & (inlet->type->align - 1)) == 0;
-}
-
-REFL_INLINE bool bind_quickly(const refl_version *version, char *pack, const refl_value *arguments,
-                              size_t count)
-{
-    const size_t wanted = version->signature->property_count;
-    if (REFL_UNLIKELY(count > wanted))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (REFL_UNLIKELY(!take(version, &version->inlets[i], pack, &arguments[i])))
-            return false;
-    for (size_t i = count; REFL_UNLIKELY(i < wanted); i++)
-        if (!refl_bind_plain_default(&version->signature->properties[i], pack))
-            return false;
-    return true;
-}
-
-REFL_INLINE bool takes_plainly(const refl_out *out, unsigned tag)
-{
-    if (!out->pointer)
-        return out->tag != REFL_OUT_INSTANCE;
-    return tag != REFL_TAG_NONE && (out->tag == tag || out->tag == REFL_TAG_VALUE);
+    if (run_version(function, version, self, frame->room, &number) != REFL_OK)
+        return refl_error_of_function(function);
+    if (out->pointer && out->tag == REFL_TAG_VALUE)
+        refl_number_to_value_inline(out->pointer, tag, &number);
+    else if (out->pointer)
+        refl_copy_small(out->pointer, &number, refl_builtin(tag)->size);
+    return REFL_OK;
 }
 
 /// Most calls need no temporaries and cannot fail once their arguments are in.
 REFL_INLINE refl_status call(const refl_function *function, void *self, const refl_out *out,
-                             const refl_value *arguments, size_t count)
+                             const refl_value *arguments, const char *const *names, size_t count)
 {
-    max_align_t pack[REFL_FRAME_SIZE / sizeof(max_align_t)];
+    refl_frame frame;
+    char *pack = (char *)frame.room;
     const refl_version *version =
         function ? (const refl_version *)REFL_LOAD_ACQUIRE(&function->detail.code) : NULL;
-    if (REFL_UNLIKELY(!version || !version->is_quick || !takes_plainly(out, version->result_tag) ||
-                      !bind_quickly(version, (char *)pack, arguments, count)))
-        return call_fully(function, self, out, arguments, NULL, count);
-    refl_scalar result;
-    const bool is_exact = out->pointer && out->tag != REFL_TAG_VALUE;
-    run(version->thunk, NULL, self, pack, is_exact ? out->pointer : &result);
-    if (out->pointer && !is_exact)
-        refl_number_to_value(out->pointer, version->result_tag, &result);
+    if (REFL_UNLIKELY(!version || !version->code.inlets ||
+                      count > version->signature->property_count || (!arguments && count > 0) ||
+                      !(names ? refl_bind_named(version, pack, arguments, names, count)
+                              : refl_bind_positional(version, pack, arguments, count))))
+        return call_fully(function, self, out, arguments, names, count);
+    if (REFL_UNLIKELY(!version->is_quick || !refl_out_takes(*out, version->code.result_tag)))
+        return finish_call(function, version, self, &frame, out);
+    refl_run_into(&version->code, self, pack, *out);
     return REFL_OK;
 }
 
 refl_status refl_call_selected(const refl_function *function, void *self, const refl_out *out,
                                const refl_value *arguments, size_t count)
 {
-    return call(function, self, out, arguments, count);
+    return call(function, self, out, arguments, NULL, count);
 }
 
-REFL_COLD static const refl_function *wrong_self(const refl_function *method, const refl_type *type)
-{
-    refl_fail(REFL_ERROR_TYPE, "cannot convert %s to %s", type->name, method->owner->name);
-    refl_error_in_name("self");
-    refl_error_of_function(method);
-    return NULL;
-}
-
-REFL_COLD static void blame_self(const refl_type *type, const char *name)
-{
-    refl_error_in_name("self");
-    refl_error_of_function(&(refl_function){.name = name ? name : "", .owner = type});
-}
-
-/// The real type of `self`, or NULL with an error if the method of that name cannot run on it.
-REFL_INLINE const refl_type *receiver(const refl_type *type, void *self, const char *name)
-{
-    const refl_type *real =
-        refl_check_ref((refl_ref){type, self}) == REFL_OK ? refl_real_type(type, self) : NULL;
-    if (REFL_LIKELY(real) && (!(real->flags & REFL_FLAG_IDENTITY) || !refl_object_guard ||
-                              refl_object_guard(self) == REFL_OK))
-        return real;
-    blame_self(type, name);
-    return NULL;
-}
-
-/// What stands for `method` in a type that does not declare it.
-static const refl_function *select_in(const refl_type *type, const refl_function *method)
-{
-    if (REFL_UNLIKELY(!method->owner)) {
-        refl_fail(REFL_ERROR_TYPE, "it is not a method; use refl_call_function");
-        refl_error_of_function(method);
-        return NULL;
-    }
-    if (method->flags & REFL_FUNCTION_ABSTRACT)
-        return refl_select_implementation(type, method);
-    if (REFL_UNLIKELY(!refl_is_a(type, method->owner)))
-        return wrong_self(method, type);
-    const refl_methods *methods = refl_methods_of(type);
-    if (!methods)
-        return NULL;
-    const refl_function *found = refl_methods_find(methods, &method->detail.key);
-    const bool overrides = found && found->owner != method->owner &&
-                           refl_is_a(found->owner, method->owner) &&
-                           !((found->flags | method->flags) & REFL_FUNCTION_CONSTRUCTOR);
-    return overrides ? found : method;
-}
-
-const refl_function *refl_select_for(const refl_type *type, void *self, const refl_function *method)
-{
-    if (REFL_UNLIKELY(!method)) {
-        refl_record_null("the function");
-        return NULL;
-    }
-    const refl_type *real = receiver(type, self, method->name);
-    if (REFL_UNLIKELY(!real))
-        return NULL;
-    return real == method->owner ? method : select_in(real, method);
-}
-
-const refl_function *refl_select_method(refl_ref self, const refl_function *method)
-{
-    return refl_select_for(self.type, self.ptr, method);
-}
-
-const refl_function *refl_select_named(const refl_type *type, void *self, const char *name)
-{
-    const refl_type *real = receiver(type, self, name);
-    return real ? refl_require_function(real, name) : NULL;
-}
-
-const refl_function *refl_select_static(const refl_type *type, refl_callee callee)
-{
-    const refl_function *function =
-        callee.by_name ? refl_require_function(type, callee.pointer) : callee.pointer;
-    if (!function && !callee.by_name)
-        refl_record_null("the function");
-    if (!function || !(function->flags & REFL_FUNCTION_METHOD))
-        return function;
-    refl_fail(REFL_ERROR_ARGUMENT, "it is a method, and needs an instance");
-    refl_error_in_name("self");
-    refl_error_of_function(function);
-    return NULL;
-}
-
-REFL_INLINE const refl_function *select_any(const refl_function *function, refl_ref self)
-{
-    return function && !(function->flags & REFL_FUNCTION_METHOD)
-               ? function
-               : refl_method_for(self, refl_callee_given(function));
-}
-
-refl_status refl_call_values(const refl_function *function, refl_ref self, refl_value *result,
-                             const refl_value *arguments, size_t count)
+static refl_status call_for_value(const refl_function *function, void *self, refl_value *result,
+                                  const refl_value *arguments, const char *const *names,
+                                  size_t count)
 {
     const refl_out out = refl_out_pointer(REFL_TAG_VALUE, result);
-    if (REFL_UNLIKELY(!arguments && count > 0))
-        return refl_fail_null("the array of arguments");
-    return call(select_any(function, self), self.ptr, &out, arguments, count);
+    return call(function, self, &out, arguments, names, count);
 }
 
 refl_status refl_call_named(const refl_function *function, refl_ref self, refl_value *result,
                             const refl_value *arguments, const char *const *names, size_t count)
 {
-    const refl_out out = refl_out_pointer(REFL_TAG_VALUE, result);
-    return call_fully(select_any(function, self), self.ptr, &out, arguments, names, count);
+    return call_for_value(refl_function_for(self, function), self.ptr, result, arguments, names,
+                          count);
 }
 
 refl_status refl_call_exact(const refl_function *function, refl_ref self, refl_value *result,
                             const refl_value *arguments, const char *const *names, size_t count)
 {
-    const refl_out out = refl_out_pointer(REFL_TAG_VALUE, result);
-    return call_fully(select_any(function, self) ? function : NULL, self.ptr, &out, arguments,
-                      names, count);
+    return call_for_value(refl_function_for(self, function) ? function : NULL, self.ptr, result,
+                          arguments, names, count);
 }
 
 refl_status refl_call_packed(const refl_function *function, void *self, void *arguments,

@@ -9,14 +9,7 @@
 
 _Static_assert((int)REFL_METHODS_SLOT == (int)REFL_CACHE_METHODS, "call sites read this slot");
 
-/// Readers may still be in a table that has been dropped, so none is ever freed. To keep that
-/// cheap, a table has room for as many names again as it starts with.
-typedef struct table {
-    refl_methods methods;
-    const refl_type *type;
-    size_t count;
-    struct table *next;
-} table;
+typedef refl_method_table table;
 
 const refl_methods *refl_plain_functions;
 static table *tables; // those in use
@@ -82,7 +75,8 @@ void refl_methods_changed(const refl_handle *handle)
         table *it = *link;
         const bool is_affected = belongs_to(&handle->function, it->type);
         const refl_function *best = is_affected ? winner(it->type, handle) : NULL;
-        if (is_affected && (!best || 2 * it->count >= UINT64_MAX >> it->methods.index.shift)) {
+        const bool fits_in = best && !(handle->function.flags & REFL_FUNCTION_CONSTRUCTOR);
+        if (is_affected && (!fits_in || 2 * it->count >= UINT64_MAX >> it->methods.index.shift)) {
             publish(it->type, NULL);
             *link = it->next;
             continue;
@@ -105,9 +99,15 @@ static refl_status fill(table *it, refl_arena *arena)
     for (const refl_handle *handle = refl_first_handle(); handle; handle = handle->later)
         count += refl_handle_is_live(handle) && belongs_to(&handle->function, it->type);
     REFL_TRY(refl_index_init(&it->methods.index, arena, 66 - refl_leading_zeros64(count)));
+    const refl_function **constructor = it->constructors =
+        refl_arena_array(arena, it->type ? count : 1, sizeof *constructor);
+    if (!constructor)
+        return REFL_ERROR_MEMORY;
     for (const refl_handle *handle = refl_first_handle(); handle; handle = handle->later) {
         if (!refl_handle_is_live(handle) || !belongs_to(&handle->function, it->type))
             continue;
+        if (handle->function.flags & REFL_FUNCTION_CONSTRUCTOR)
+            *constructor++ = &handle->function;
         const refl_function *best = winner(it->type, handle);
         if (!best && !(best = ambiguous(arena, &handle->function)))
             return REFL_ERROR_MEMORY;

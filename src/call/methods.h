@@ -5,6 +5,26 @@
 #include "call/registry.h"
 #include "core/index.h"
 
+enum {
+    REFL_KNOWN_CLAIMS = 4
+};
+
+/// Readers may still be in a table that has been dropped, so none is ever freed. To keep that
+/// cheap, a table has room for as many names again as it starts with.
+typedef struct refl_method_table {
+    refl_methods methods;
+    const refl_type *type;
+    size_t count;
+    struct refl_method_table *next;
+    const refl_function **constructors; // in the order of their registration; ends with NULL
+    const refl_type *claims[REFL_KNOWN_CLAIMS]; // some of its interfaces; each changes atomically
+} refl_method_table;
+
+REFL_INLINE refl_method_table *refl_table_of(const refl_methods *methods)
+{
+    return refl_unconst(methods);
+}
+
 /// The table of `type`, or for NULL of the plain functions; NULL with an error. It takes the lock.
 const refl_methods *refl_methods_build(const refl_type *type);
 

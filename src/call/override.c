@@ -28,7 +28,8 @@ refl_thunk *refl_override_of(const refl_function *function, void **user)
     return NULL;
 }
 
-refl_status refl_override(const refl_function *function, refl_thunk *thunk, void *user)
+refl_status refl_override_from(refl_image *image, const refl_function *function, refl_thunk *thunk,
+                               void *user)
 {
     if (!thunk)
         return refl_fail_null("the thunk");
@@ -41,8 +42,11 @@ refl_status refl_override(const refl_function *function, refl_thunk *thunk, void
                            "it cannot be overridden; declare it with REFL_OVERRIDABLE");
     else if (function->detail.override)
         status = refl_fail(REFL_ERROR_STATE, "it has an override already");
-    else
+    if (status == REFL_OK) {
+        refl_follow_image(image);
+        refl_handle_of(function)->overridden_by = image;
         refl_set_override(refl_handle_of(function), thunk, user);
+    }
     refl_unlock();
     return status == REFL_OK ? REFL_OK : refl_error_of_function(function);
 }

@@ -5,22 +5,8 @@
 #include "core/builtin.h"
 #include "value/assign.h"
 
+#include <refl/detail/inlet.h>
 #include <string.h>
-
-/// memcpy that needs no call for the usual sizes.
-REFL_INLINE void refl_copy_small(void *to, const void *from, size_t size)
-{
-    if (size == 4)
-        memcpy(to, from, 4);
-    else if (size == 8)
-        memcpy(to, from, 8);
-    else if (size == 12)
-        memcpy(to, from, 12);
-    else if (size == 16)
-        memcpy(to, from, 16);
-    else
-        memcpy(to, from, size);
-}
 
 /// Stores a number as the scalar with that tag, if that keeps its value. It records no error.
 REFL_INLINE bool refl_store_value(unsigned tag, void *to, const refl_value *value)
@@ -55,22 +41,6 @@ REFL_INLINE bool refl_bind_plain_default(const refl_property *parameter, char *a
         return false;
     refl_copy_small(arguments + parameter->offset, member->fallback, parameter->size);
     return true;
-}
-
-/// Overwrites `*value` with the number at `from`, which has that tag. Setting each member in place
-/// spares the caller's first read a wait for the stores.
-REFL_INLINE void refl_number_to_value(refl_value *value, unsigned tag, const void *from)
-{
-    memset(value, 0, sizeof *value);
-    if (tag == REFL_TAG_INT) {
-        value->kind = REFL_VALUE_INT;
-        value->integer = *(int *)memcpy(&(int){0}, from, sizeof(int));
-    } else if (tag == REFL_TAG_FLOAT) {
-        value->kind = REFL_VALUE_FLOAT;
-        value->real = *(float *)memcpy(&(float){0}, from, sizeof(float));
-    } else {
-        *value = refl_value_view(refl_ref_from(refl_builtin(tag), from));
-    }
 }
 
 #endif

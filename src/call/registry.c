@@ -86,6 +86,14 @@ void refl_publish_version(refl_handle *handle, const refl_version *version)
     REFL_STORE_RELEASE(&handle->function.detail.code, &version->code);
 }
 
+void refl_set_added(refl_handle *handle, const refl_image *image, const refl_version *version)
+{
+    handle->added_by = image;
+    refl_set_override(handle, NULL, NULL);
+    refl_publish_version(handle, version ? version : &refl_no_version);
+    refl_methods_changed(handle);
+}
+
 static const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -116,7 +124,7 @@ static refl_handle *handle_for(const refl_function_node *node, const refl_type *
         for (const refl_function_node *other = it->nodes; other; other = other->next)
             if (are_one_function(node, other))
                 return it;
-        retired = refl_handle_is_live(it) ? retired : it;
+        retired = refl_handle_is_live(it) || it->staged.image ? retired : it;
     }
     return retired ? retired : refl_handle_new(name.at, name.length, owner, flags);
 }
@@ -242,11 +250,25 @@ static uint32_t drop_nodes(refl_function_node **list, const refl_image *image)
     return count;
 }
 
+/// Settles what the two images did at run time. A plugin's overrides follow its reloads.
+static void hand_over_added(refl_handle *handle, const refl_image *gone, const refl_image *next)
+{
+    const refl_image *staged = handle->staged.image;
+    if (staged && staged == next)
+        refl_set_added(handle, next, handle->staged.version);
+    else if (gone && handle->added_by == gone)
+        refl_set_added(handle, NULL, NULL);
+    if (staged == next || staged == gone)
+        handle->staged.image = NULL;
+    if (gone && handle->overridden_by == gone && !gone->module)
+        refl_set_override(handle, NULL, NULL);
+}
+
 /// Leaves the handle to its other declarations or, if it has none, to the next of its name.
 static void leave_image(refl_handle *handle, const refl_image *gone)
 {
     const refl_type *owner = handle->function.owner;
-    const refl_type *successor = owner && !handle->is_added ? refl_direct_successor(owner) : NULL;
+    const refl_type *successor = owner && !handle->added_by ? refl_direct_successor(owner) : NULL;
     if (handle->nodes && handle->nodes->tables->file->image == gone) {
         const refl_version *version = (const refl_version *)handle->function.detail.code;
         handle->previous = version->signature ? version : handle->previous;
@@ -266,8 +288,10 @@ static void replace_image(const refl_image *gone, const refl_image *next)
     REFL_ADD(&refl_pending_functions, 0 - drop_nodes(&registry.backlog, gone));
     drop_nodes(&registry.staged, gone);
     drop_nodes(&registry.orphans, gone);
-    for (refl_handle *handle = registry.first; handle; handle = handle->later)
+    for (refl_handle *handle = registry.first; handle; handle = handle->later) {
+        hand_over_added(handle, gone, next);
         leave_image(handle, gone);
+    }
     if (next) { // the update puts back those that are staged still
         refl_function_node **end = end_of(&registry.backlog);
         *end = registry.staged;
@@ -282,11 +306,16 @@ static void replace_image(const refl_image *gone, const refl_image *next)
             refl_set_override(handle, NULL, NULL);
 }
 
+void refl_follow_image(refl_image *image)
+{
+    static refl_image_watcher watcher = {.check = check_image, .replace = replace_image};
+    refl_image_enter(image, &watcher);
+}
+
 void refl_register_function(refl_function_node *node, const refl_node *tables, refl_thunk *thunk,
                             void (*address)(void), const char *owner, uint32_t flags)
 {
-    static refl_image_watcher watcher = {.check = check_image, .replace = replace_image};
-    refl_image_enter(tables->file->image, &watcher);
+    refl_follow_image(tables->file->image);
     *node = (refl_function_node){
         REFL_LOAD_RELAXED(&pending), tables, thunk, address, owner, flags, NULL, NULL};
     REFL_ADD(&refl_pending_functions, 1);
@@ -301,9 +330,9 @@ size_t refl_functions_of_module(const struct refl_module *module, const refl_fun
     refl_lock();
     const refl_handle *handle = refl_functions_update() == REFL_OK ? registry.first : NULL;
     for (; handle; handle = handle->later) {
-        const refl_function_node *node = handle->nodes;
-        if (!refl_handle_is_live(handle) ||
-            (node ? node->tables->file->image->module : NULL) != module)
+        const refl_image *image =
+            handle->nodes ? handle->nodes->tables->file->image : handle->added_by;
+        if (!image || image->module != module)
             continue;
         if (functions && count < capacity)
             functions[count] = &handle->function;

@@ -6,8 +6,22 @@
 #include "value/release.h"
 #include "value/storage.h"
 
+#include <refl/detail/inlet.h>
 #include <refl/lifetime.h>
 #include <string.h>
+
+void refl_number_to_value(refl_value *value, unsigned tag, const void *from)
+{
+    const refl_number number = refl_number_load(tag, from);
+    memset(value, 0, sizeof *value);
+    if (tag == REFL_TAG_BOOL) {
+        value->kind = REFL_VALUE_BOOL;
+        value->boolean = number.integer != 0;
+    } else {
+        value->kind = refl_value_of_number(number).kind;
+        value->natural = number.natural;
+    }
+}
 
 static bool is_text(const refl_type *type)
 {
@@ -119,12 +133,30 @@ static refl_status deliver_owned(refl_ref result, const refl_out *out)
     return status;
 }
 
+/// The quick way for a pointer whose target outlasts the call. False for NULL and other outputs.
+static bool deliver_target(refl_ref pointer, const refl_out *out)
+{
+    void *target = refl_load_pointer(pointer.ptr);
+    if (!target || (out->tag != REFL_OUT_ADDRESS && out->tag != REFL_TAG_VALUE))
+        return false;
+    const refl_ref ref = {refl_real_type(refl_recipe_of(pointer.type)->element, target), target};
+    if (out->tag == REFL_OUT_ADDRESS)
+        *(refl_ref *)out->pointer = ref;
+    else
+        *(refl_value *)out->pointer =
+            (refl_value){.kind = REFL_VALUE_INSTANCE,
+                         .read_only = (pointer.type->flags & REFL_FLAG_CONST) != 0,
+                         .ref = ref};
+    return true;
+}
+
 refl_status refl_deliver_result(const refl_frame *frame, refl_ref result, bool is_owned,
                                 const refl_out *out)
 {
     if (is_owned)
         return deliver_owned(result, out);
-    if (!refl_out_is_wanted(out))
+    if (!refl_out_is_wanted(out) || (result.type->kind == REFL_KIND_POINTER &&
+                                     !frame->temporaries && deliver_target(result, out)))
         return REFL_OK;
     if (result.type->kind == REFL_KIND_OPAQUE && takes_whole(out, result.type)) {
         memcpy(out->pointer, result.ptr, result.type->size);

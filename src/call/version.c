@@ -1,6 +1,7 @@
 #include "call/version.h"
 
 #include "call/frame.h"
+#include "call/inlet.h"
 #include "call/quick.h"
 #include "core/declaration.h"
 #include "core/derived.h"
@@ -119,7 +120,7 @@ static unsigned plain_tag(const refl_type *type)
     return refl_is_scalar(type) ? type->detail.tag : REFL_TAG_NONE;
 }
 
-/// The thunk of a call site that leaves the last arguments out.
+/// The thunk of a call site that leaves out more arguments than a form's tail holds.
 static refl_status call_with_defaults(void *user, void *self, void *arguments, void *result)
 {
     const refl_call_form *form = user;
@@ -129,7 +130,7 @@ static refl_status call_with_defaults(void *user, void *self, void *arguments, v
     const size_t start = signature->properties[given].offset;
     refl_copy_small((char *)arguments + start, version->defaults.bytes + start,
                     signature->size - start);
-    return version->thunk(NULL, self, arguments, result);
+    return version->code.thunk(NULL, self, arguments, result);
 }
 
 /// How many arguments a call site must pack itself, if the rest come from `version->defaults`.
@@ -148,14 +149,19 @@ static void open_forms(refl_version *version, bool can_drop_result)
 {
     const refl_type *signature = version->signature;
     const size_t required = gather_defaults(version);
-    const unsigned tag = version->result_tag;
+    const unsigned tag = version->code.result_tag;
     refl_packing packing = {1, 0};
     for (size_t count = 0; packing.key; count++) {
         const bool is_whole = count == signature->property_count;
-        if (count >= required)
-            version->code.forms[count] = (refl_call_form){
-                tag ? packing.key << REFL_KEY_BITS | tag : 0, can_drop_result ? packing.key : 0,
-                is_whole ? version->thunk : call_with_defaults, version};
+        if (count >= required) {
+            refl_call_form *form = &version->code.forms[count];
+            const bool fits_tail = signature->size - packing.size <= sizeof form->tail;
+            *form = (refl_call_form){.key = tag ? packing.key << REFL_KEY_BITS | tag : 0,
+                                     .key_without_result = can_drop_result ? packing.key : 0,
+                                     .thunk = fits_tail ? version->code.thunk : call_with_defaults,
+                                     .version = version};
+            memcpy(form->tail, version->defaults.bytes + packing.size, sizeof form->tail);
+        }
         if (is_whole)
             return;
         const refl_property *parameter = &signature->properties[count];
@@ -163,40 +169,22 @@ static void open_forms(refl_version *version, bool can_drop_result)
         const bool is_checked =
             parameter->range || refl_is_enum(type) ||
             (parameter->flags & (REFL_FLAG_OUT | REFL_FLAG_REQUIRED | REFL_FLAG_COUNT));
-        packing = refl_packing_add(packing, is_checked ? REFL_TAG_NONE : plain_tag(type));
+        packing = refl_packing_add(packing, is_checked ? REFL_TAG_NONE : plain_tag(type),
+                                   parameter->size);
         if (packing.size != parameter->offset + parameter->size)
             return;
     }
 }
 
-/// Whether every instance of the type is a valid one, and will be whatever registers later.
-static bool needs_no_check(const refl_type *type)
+/// Lets call sites use the inlets of a declared function, if its pack fits their room.
+static void offer_inlets(refl_code *code, const refl_type *signature)
 {
-    if (!type || type->kind != REFL_KIND_STRUCT)
-        return type && refl_is_scalar(type);
-    for (size_t i = 0; i < type->property_count; i++)
-        if (type->properties[i].range || !needs_no_check(type->properties[i].detail.type))
-            return false;
-    return !refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
-}
-
-static refl_inlet inlet_of(const refl_property *parameter)
-{
-    const refl_type *type = parameter->detail.type;
-    refl_inlet inlet = {REFL_TAKES_OTHER, parameter->offset, type};
-    if (!type || parameter->range || (type->flags & REFL_FLAG_OWNED))
-        return inlet;
-    if (parameter->detail.set_tag == REFL_TAG_INT)
-        inlet.takes = REFL_TAKES_INT;
-    else if (parameter->detail.set_tag == REFL_TAG_FLOAT)
-        inlet.takes = REFL_TAKES_FLOAT;
-    else if (type->kind == REFL_KIND_STRING && !(parameter->flags & REFL_FLAG_OUT))
-        inlet.takes = REFL_TAKES_TEXT;
-    else if (type->kind == REFL_KIND_STRUCT && needs_no_check(type))
-        inlet.takes = REFL_TAKES_STRUCT;
-    else if (type->kind == REFL_KIND_POINTER)
-        inlet = (refl_inlet){REFL_TAKES_POINTER, inlet.offset, refl_recipe_of(type)->element};
-    return inlet;
+    if (signature->property_count > REFL_INLINE_MAX ||
+        signature->size + sizeof(uint64_t) > sizeof(refl_pack_room))
+        return;
+    code->arity = signature->property_count + 1;
+    for (size_t i = signature->property_count; i > 1; i--)
+        code->offsets = code->offsets << 8 | signature->properties[i - 1].offset;
 }
 
 static const refl_type *result_as_resolved(const refl_version *version)
@@ -209,22 +197,29 @@ static const refl_type *result_as_resolved(const refl_version *version)
 REFL_COLD void refl_version_finish(refl_version *version, refl_handle *handle)
 {
     const bool is_overridable = handle->function.flags & REFL_FUNCTION_OVERRIDABLE;
-    version->thunk = is_overridable ? refl_overridable_thunk : version->body;
+    version->code.thunk = is_overridable ? refl_overridable_thunk : version->body;
     version->user = is_overridable ? handle : version->body_user;
     version->is_fallible |= is_overridable;
     version->keeps_result |= (handle->function.flags & REFL_FUNCTION_CONSTANT) != 0;
+    const refl_type *signature = version->signature;
+    const refl_type *result = result_as_resolved(version);
+    const unsigned tag = version->code.result_tag = result ? plain_tag(result) : REFL_TAG_NONE;
+    // An inlet may spill into a plain member, which must arrive as zero.
+    if ((version->declared_result || !(signature->flags & REFL_FLAG_PARTIAL)) &&
+        refl_open_inlets(signature, version->inlets))
+        version->code.inlets = version->inlets;
     if (version->is_fallible || !version->body)
         return;
-    const refl_type *result = result_as_resolved(version);
-    const unsigned tag = result ? plain_tag(result) : REFL_TAG_NONE;
-    version->result_tag = (uint8_t)tag;
-    version->is_quick = (!result || (tag && tag < REFL_TAG_LDOUBLE)) &&
-                        version->signature->property_count <= REFL_INLET_COUNT &&
-                        version->signature->size <= REFL_FRAME_SIZE &&
-                        version->signature->align <= REFL_BASIC_ALIGN;
-    for (size_t i = 0; i < REFL_INLET_COUNT && i < version->signature->property_count; i++)
-        version->inlets[i] = inlet_of(&version->signature->properties[i]);
+    version->is_quick = !result || (tag && tag < REFL_TAG_LDOUBLE);
+    if (version->is_quick && version->code.inlets)
+        offer_inlets(&version->code, signature);
     open_forms(version, !result || tag);
+}
+
+REFL_COLD refl_version *refl_version_new(refl_arena *arena, refl_version draft)
+{
+    draft.inlets = refl_arena_array(arena, draft.signature->property_count + 1, sizeof(refl_inlet));
+    return draft.inlets ? refl_arena_copy(arena, &draft, sizeof draft) : NULL;
 }
 
 REFL_COLD refl_version *refl_version_draft(refl_function_node *node)
@@ -236,13 +231,8 @@ REFL_COLD refl_version *refl_version_draft(refl_function_node *node)
     const refl_type *holder = signature ? refl_describe_node(&second) : NULL;
     if (!holder || !refl_resolve_member(holder->properties, REFL_RESOLVE_ALL))
         return NULL;
-    refl_arena arena = {0};
-    refl_version *version = REFL_ARENA_NEW(&arena, refl_version);
-    refl_arena_close(&arena, version != NULL);
-    if (!version)
-        return NULL;
     const refl_note *notes = holder->properties->notes;
-    *version = (refl_version){
+    const refl_version draft = {
         .body = node->thunk,
         .signature = signature,
         .declared_result = holder->properties,
@@ -251,6 +241,9 @@ REFL_COLD refl_version *refl_version_draft(refl_function_node *node)
         .keeps_result = refl_note_find(notes, (refl_note_kind)REFL_NOTE_BORROWED_[0]) != NULL,
         .is_fallible = (node->flags & REFL_FUNCTION_FALLIBLE_) != 0,
         .source = signature->detail.traits->source};
+    refl_arena arena = {0};
+    refl_version *version = refl_version_new(&arena, draft);
+    refl_arena_close(&arena, version != NULL);
     REFL_STORE_RELEASE(&node->draft, version);
     return version;
 }

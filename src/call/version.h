@@ -15,6 +15,9 @@ refl_version *refl_version_draft(refl_function_node *node);
 /// Fails unless calls can fill that struct. It needs the lock.
 refl_status refl_check_signature(const refl_type *signature);
 
+/// A copy of `draft` with room for its inlets, or NULL with an error.
+refl_version *refl_version_new(refl_arena *arena, refl_version draft);
+
 /// Sets the thunk and the keys of a version whose other members are set.
 void refl_version_finish(refl_version *version, refl_handle *handle);
 

@@ -1,4 +1,5 @@
 /// The life of one build of a plugin, from opening its file to retiring it.
+#include "call/registry.h"
 #include "core/image.h"
 #include "core/lock.h"
 #include "module/module.h"
@@ -16,7 +17,7 @@ static void sort_images(refl_build *build, refl_image *images)
     }
 }
 
-/// A plugin that declares nothing shows its image only when it first connects a callback.
+/// A plugin that declares nothing shows its image only when it first adds a callback.
 static refl_image *new_stand_in(void)
 {
     refl_arena arena = {0};
@@ -56,16 +57,24 @@ bool refl_build_has_origin(const refl_build *build, const refl_origin *origin)
            refl_library_holds(&build->library, (uintptr_t)REFL_LOAD_ACQUIRE(&origin->image));
 }
 
+static void retire_late_image(const refl_build *old, const refl_image *image)
+{
+    refl_image *late = refl_unconst(image);
+    late->module = old->image ? old->image->module : NULL;
+    refl_image_replace(late, NULL, false);
+}
+
 void refl_build_replace(const refl_build *old, const refl_build *next)
 {
     refl_image_replace(old->image, next ? next->image : NULL, false);
     for (const refl_origin *origin = refl_first_origin(); origin; origin = origin->next) {
-        refl_image *late = refl_unconst(REFL_LOAD_ACQUIRE(&origin->image));
-        if (late && refl_build_has_origin(old, origin)) {
-            late->module = old->image ? old->image->module : NULL;
-            refl_image_replace(late, NULL, false);
-        }
+        const refl_image *late = REFL_LOAD_ACQUIRE(&origin->image);
+        if (late && refl_build_has_origin(old, origin))
+            retire_late_image(old, late);
     }
+    for (const refl_handle *handle = refl_first_handle(); handle; handle = handle->later)
+        if (handle->added_by && refl_library_holds(&old->library, (uintptr_t)handle->added_by))
+            retire_late_image(old, handle->added_by);
 }
 
 void refl_build_forget(refl_build *old, const refl_build *next)

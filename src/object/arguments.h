@@ -3,23 +3,11 @@
 #define REFL_OBJECT_ARGUMENTS_H
 
 #include "call/frame.h"
+#include "call/inlet.h"
 #include "object/world.h"
-
-/// Says of most arguments that they need no conversion: those of `kind` whose first eight bytes,
-/// masked, are at most `span` above `low`.
-typedef struct refl_quick_check {
-    uint64_t mask, low, span;
-    int kind; // -1 if every argument needs a closer look
-} refl_quick_check;
 
 /// Fails unless a signal can have that parameter, whose type has been resolved. It needs the lock.
 refl_status refl_quick_check_for(const refl_property *parameter, refl_quick_check *check);
-
-REFL_INLINE bool refl_passes(const refl_quick_check *check, const refl_value *value)
-{
-    return REFL_LIKELY((int)value->kind == check->kind) &&
-           (value->natural & check->mask) - check->low <= check->span;
-}
 
 REFL_INLINE bool refl_arguments_fit(const refl_signal *signal, const refl_value *args, size_t count)
 {

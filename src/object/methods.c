@@ -1,5 +1,4 @@
 /// Methods as listeners, and as what spawns and deferred work call.
-#include "call/guard.h"
 #include "object/life.h"
 #include "object/link.h"
 
@@ -94,15 +93,4 @@ void *refl_spawn_values(refl_world *world, const refl_type *type, const char *co
         return object;
     refl_object_discard(object);
     return NULL;
-}
-
-/// An instance that was never spawned is a plain struct, whose methods may be called.
-static refl_status refuse_destroyed(void *instance)
-{
-    return refl_home_of(instance) ? refl_check_alive(instance) : REFL_OK;
-}
-
-REFL_CONSTRUCTOR static void guard_calls(void)
-{
-    refl_object_guard = refuse_destroyed;
 }

@@ -5,15 +5,6 @@
 #include "object/pool.h"
 #include "object/slots.h"
 
-/// The bits of an object's `state`.
-enum {
-    REFL_STATE_QUEUED = 1 << 0,     // by refl_destroy_later
-    REFL_STATE_DESTROYING = 1 << 1, // it is being told, and still lives
-    REFL_STATE_DESTROYED = 1 << 2,  // only its storage is left
-    REFL_STATE_UNREACHED = 1 << 3,  // by the collection in progress
-    REFL_STATE_UNBORN = 1 << 4,     // it has not had REFL_EVENT_SPAWNED
-};
-
 /// What a higher layer hangs on an object or a world. `end` runs when that is destroyed or freed.
 typedef struct refl_attachment {
     void (*end)(struct refl_attachment *self);

@@ -257,6 +257,74 @@ static void a_type_outlives_the_first_library_that_declared_it(void **state)
     assert_int_equal(close_library(second), 0);
 }
 
+int host_event(void);
+REFL_EVENT(int, host_event, REFL_DEFAULT(-1));
+
+static void assert_gives(const refl_function *function, int expected)
+{
+    int given = 0;
+    assert_ok(refl_call_function(function, &given));
+    assert_int_equal(given, expected);
+}
+
+static void assert_removed(const refl_function *function)
+{
+    assert_null(refl_find_function(function->name));
+    assert_fails(refl_call_function(function, NULL), REFL_ERROR_STATE, "removed");
+}
+
+static void added_functions_come_and_go_with_their_build(void **state)
+{
+    (void)state;
+    refl_module *plugin = load_version("adder1");
+    const refl_function *added = refl_find_function("added");
+    const refl_function *old = refl_find_function("only_in_first");
+    assert_true(has_function(plugin, "added") && !has_function(refl_program_module(), "added"));
+    assert_null(refl_find_function("taken_back"));
+
+    refl_world *world = refl_world_new();
+    assert_non_null(refl_spawn_type(world, refl_find_type("Horn")));
+    install("adder2");
+    assert_fails(refl_module_reload(plugin, world), REFL_ERROR_STATE, "Horn still has instances");
+    refl_world_free(world);
+    assert_gives(added, 1);
+    assert_gives(old, 1);
+    assert_null(refl_find_function("only_in_second"));
+
+    assert_ok(refl_module_reload(plugin, NULL));
+    assert_gives(added, 2);
+    assert_gives(refl_find_function("only_in_second"), 2);
+    assert_removed(old);
+    assert_ok(refl_module_unload(plugin));
+    assert_removed(added);
+    assert_int_equal(host_event(), -1);
+}
+
+static void a_plugin_that_declares_nothing_loses_what_it_added(void **state)
+{
+    (void)state;
+    refl_module *plugin = load_version("bare1");
+    const refl_function *(*add_late)(const refl_type *) =
+        (const refl_function *(*)(const refl_type *))(uintptr_t)refl_module_symbol(plugin,
+                                                                                   "add_late");
+    const refl_function *late = add_late(refl_typeof(int));
+    assert_gives(late, 1);
+    assert_ok(refl_module_unload(plugin));
+    assert_removed(late);
+}
+
+static void closing_a_library_removes_its_functions_and_overrides(void **state)
+{
+    (void)state;
+    void *library = open_library("adder2");
+    const refl_function *added = refl_find_function("added");
+    assert_gives(added, 2);
+    assert_int_equal(host_event(), 2);
+    assert_int_equal(close_library(library), 0);
+    assert_removed(added);
+    assert_int_equal(host_event(), -1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -272,6 +340,9 @@ int main(void)
         cmocka_unit_test(a_library_may_be_opened_and_closed_without_refl),
         cmocka_unit_test(a_library_may_be_closed_before_anything_is_looked_up),
         cmocka_unit_test(a_type_outlives_the_first_library_that_declared_it),
+        cmocka_unit_test(added_functions_come_and_go_with_their_build),
+        cmocka_unit_test(a_plugin_that_declares_nothing_loses_what_it_added),
+        cmocka_unit_test(closing_a_library_removes_its_functions_and_overrides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,13 +30,19 @@ REFL_INLINE refl_value refl_value_blank(refl_value_kind kind)
     }
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
-REFL_VALUE_MAKER_(refl_value_bool, bool, boolean, REFL_VALUE_BOOL)
+REFL_VALUE_MAKER_(refl_value_truth, uint64_t, natural, REFL_VALUE_BOOL)
 REFL_VALUE_MAKER_(refl_value_int, int64_t, integer, REFL_VALUE_INT)
 REFL_VALUE_MAKER_(refl_value_uint, uint64_t, natural,
                   x > INT64_MAX ? REFL_VALUE_UINT : REFL_VALUE_INT)
 REFL_VALUE_MAKER_(refl_value_double, double, real, REFL_VALUE_FLOAT)
 REFL_VALUE_MAKER_(refl_value_type, const refl_type *, type, x ? REFL_VALUE_TYPE : REFL_VALUE_NIL)
 REFL_VALUE_MAKER_(refl_value_instance, refl_ref, ref, REFL_VALUE_INSTANCE)
+
+/// It fills the whole word, so that a read of that need not wait for two stores to merge.
+REFL_INLINE refl_value refl_value_bool(bool x)
+{
+    return refl_value_truth((uint64_t)x << (REFL_BIG_ENDIAN ? 56 : 0));
+}
 
 REFL_INLINE refl_value refl_value_float(float x)
 {

@@ -156,6 +156,13 @@ __SIZE_TYPE__ refl_direct_strlen(const char *text) __asm__("strlen")
 #define REFL_STRLEN(text) __builtin_strlen(text)
 #endif
 
+/// Without an optimizer, the library's code is faster than an inline path. Tests may choose.
+#if !defined(REFL_OPTIMIZING) && defined(__OPTIMIZE__)
+#define REFL_OPTIMIZING 1
+#elif !defined(REFL_OPTIMIZING)
+#define REFL_OPTIMIZING 0
+#endif
+
 /// Counts as a use of an address, so that the linker keeps what is there.
 #define REFL_KEEP(address) __asm__ volatile("" : : "r"(address))
 

@@ -6,12 +6,6 @@
 
 REFL_BEGIN_DECLARATIONS
 
-/// What the objects of one pool share.
-typedef struct refl_home {
-    const refl_type *type;
-    refl_world *world;
-} refl_home;
-
 REFL_INLINE const refl_home *refl_home_of(const void *object)
 {
     return object ? ((const refl_object *)object)->detail.home : NULL;
