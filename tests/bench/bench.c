@@ -116,7 +116,7 @@ static void print_row(const BenchRow *row, const BenchSide *ours)
     if (peer) {
         double ratio = peer->least_ns / ours->least_ns;
         print_time(peer);
-        printf(" %6.2fx %5.1fx  %s", ratio, row->target, ratio >= row->target ? "met" : "MISSED");
+        printf(" %6.2fx %5gx  %s", ratio, row->target, ratio >= row->target ? "met" : "MISSED");
     } else {
         printf(" %10s", "skipped");
     }
