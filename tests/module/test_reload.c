@@ -275,18 +275,20 @@ static void nothing_is_left_behind_in_its_old_layout(void **state)
 
 static void running_out_of_memory_changes_nothing(void **state)
 {
-    (void)state;
     install("second");
-    refl_status status = REFL_ERROR_MEMORY;
     size_t nth = 0;
-    while (status != REFL_OK) {
+    for (bool has_failed = true; has_failed;) {
         nth++;
         fail_allocation(nth, nth % 2 == 0);
-        status = refl_module_reload(game, world);
-        allocations_recover();
+        const refl_status status = refl_module_reload(game, world);
+        has_failed = allocations_recover();
         if (status != REFL_OK) {
             assert_fails(status, REFL_ERROR_MEMORY, "");
             assert_is_first();
+        } else if (has_failed) { // it could do without that block
+            assert_is_second();
+            assert_int_equal(tear_down(state) | set_up(state), 0);
+            install("second");
         }
     }
     assert_true(nth > 20);

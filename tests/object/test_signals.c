@@ -314,6 +314,7 @@ TEST(every_kind_of_checked_write_emits_it_once)
 
 TEST(an_object_can_be_written_directly_until_it_is_watched)
 {
+    door = refl_spawn(world, Door);
     assert_true(refl_direct_access(refl_find_property(refl_typeof(Door), "open")) &
                 REFL_DIRECT_WRITE);
     assert_true(refl_connect(door, "opened", record, "o", 0));
