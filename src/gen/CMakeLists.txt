@@ -42,7 +42,10 @@ target_link_libraries(refl-gen PRIVATE refl_gen_text "${REFL_LIBCLANG_LIBRARY}")
 
 file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 file(RELATIVE_PATH to_library "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-target_compile_definitions(refl-gen PRIVATE
+cmake_path(GET REFL_LIBCLANG_DIR PARENT_PATH llvm_prefix)
+file(GLOB clang_headers "${llvm_prefix}/lib*/clang/*/include")
+find_path(REFL_CLANG_HEADERS_DIR stddef.h PATHS ${clang_headers} NO_DEFAULT_PATH)
+target_compile_definitions(refl-gen PRIVATE GEN_CLANG_HEADERS="${REFL_CLANG_HEADERS_DIR}"
     GEN_VERSION="${PROJECT_VERSION}" GEN_PATH_TO_HEADERS="${to_headers}")
 set_target_properties(refl-gen PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(BUILD_SHARED_LIBS)

@@ -119,6 +119,8 @@ static gen_list compiler_flags(const gen_options *options)
     }
     gen_push(&flags, "-xc");
     gen_push(&flags, "-w"); // warnings are for the user's own compiler to give
+    // Debian's libclang finds its own stddef.h and the like only for Linux targets.
+    gen_push(&flags, "-idirafter" GEN_CLANG_HEADERS);
     const char *self = gen_real_path("/proc/self/exe");
     if (self) // an installed refl-gen finds the headers that were installed with it
         gen_push(&flags, gen_format("-idirafter%.*s/%s", (int)(strrchr(self, '/') - self), self,

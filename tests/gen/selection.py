@@ -68,7 +68,8 @@ class Selection(Case):
 
     def test_the_output_is_the_same_for_other_targets(self):
         here = self.generate("--all", SHAPES, "--", "-ffreestanding").stdout
-        for target in ["i686-linux-gnu", "aarch64-linux-gnu", "powerpc-linux-gnu"]:
+        for target in ["i686-linux-gnu", "aarch64-linux-gnu", "powerpc-linux-gnu", "arm-none-eabi",
+                       "x86_64-w64-mingw32"]:
             there = self.generate("--all", SHAPES, "--", "-ffreestanding", f"--target={target}")
             self.assertEqual(there.stdout, here)
 
