@@ -30,7 +30,7 @@ void *refl_lua_find_object(const binding *b, refl_id id)
 static refl_status hold_object(binding *b, anchor *a)
 {
     void *object = a->value.ref.ptr;
-    a->at = NULL;
+    redirect(a, NULL);
     a->id = refl_id_of(object);
     a->value = refl_object_value(object);
     a->world = refl_lua_know_world(b, refl_world_of(object));
@@ -44,7 +44,8 @@ anchor *refl_lua_anchor(binding *b, anchor_kind kind, refl_value *value)
         refl_value_fini(value);
         return NULL;
     }
-    *a = (anchor){.at = &a->value.ref, .kind = kind, .holds = 1, .value = *value};
+    *a =
+        (anchor){.at = &a->value.ref, .kind = kind, .holds = 1, .is_steady = true, .value = *value};
     value->owned = false;
     if (kind == ANCHOR_OBJECT && hold_object(b, a) != REFL_OK) {
         refl_free(a);
@@ -115,6 +116,7 @@ static refl_status add_claim(anchor *a, anchor *within, refl_ref target)
         return REFL_ERROR_MEMORY;
     *made = (claim){a->claims, within, target};
     a->claims = made;
+    a->is_steady = false;
     within->holds++;
     return REFL_OK;
 }

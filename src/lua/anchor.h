@@ -30,6 +30,7 @@ typedef struct anchor {
     refl_id id;
     anchor_kind kind;
     unsigned holds;
+    bool is_steady; // it is at `value.ref`, and has no claims
     bool is_global;
     bool has_met_globals; // a loan that has been looked for in them
     refl_value value;     // its type stays after it has ended, for messages
@@ -63,11 +64,18 @@ refl_ref refl_lua_check_anchor(const anchor *a);
 
 REFL_INLINE refl_ref anchored(const anchor *a)
 {
-    if (REFL_LIKELY(a->at && !a->claims))
-        return *a->at;
+    if (REFL_LIKELY(a->is_steady))
+        return a->value.ref;
     return a->kind == ANCHOR_OBJECT
                ? refl_object_ref(refl_find_object(a->world->watch.world, a->id))
                : refl_lua_check_anchor(a);
+}
+
+/// Has the address be kept in `*variable` from now on, or with NULL ends the anchor.
+REFL_INLINE void redirect(anchor *a, const refl_ref *variable)
+{
+    a->at = variable;
+    a->is_steady = false;
 }
 
 /// Records why the instance is gone.

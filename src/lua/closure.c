@@ -117,18 +117,18 @@ REFL_INLINE int call_simply(lua_State *L, callee *c, bool is_method, size_t coun
                       (b->frozen | b->loans) || count - c->required > c->optional))
         return call_fully(L, c);
     simple_pack pack, result;
+    const handle *h = is_method ? to_handle(L, b, 1) : NULL;
+    void *self = h ? simple_self(h, function) : NULL;
+    if (REFL_UNLIKELY(is_method ? !self : b->closed))
+        return call_fully(L, c);
     memcpy(pack.bytes, c->defaults, sizeof c->defaults);
     for (size_t i = 0; i < count; i++)
         if (REFL_UNLIKELY(!pack_argument(L, (int)i + 1 + is_method, &c->parameters[i], &pack)))
             return call_fully(L, c);
     const shortcut how = c->result;
-    const handle *h = is_method ? to_handle(L, b, 1) : NULL;
-    void *self = h ? simple_self(h, function) : NULL;
-    if (REFL_UNLIKELY(is_method ? !self : b->closed))
-        return call_fully(L, c);
     pin held;
     if (is_method)
-        pin_begin(b, &held, PIN_PLACE, h->root->anchor, (refl_ref){h->layout->type, self});
+        pin_begin(b, &held, PIN_PLACE, anchor_of(h), (refl_ref){h->layout->type, self});
     const refl_status status = refl_call_packed(function, self, &pack, &result);
     if (is_method)
         pin_end(b, &held);

@@ -210,7 +210,8 @@ static void put_type_at(writer *w, const refl_type *type, unsigned depth)
                                                           [REFL_KIND_VALUE] = "any",
                                                           [REFL_KIND_TYPE] =
                                                               "refl.Type|string|nil"};
-    if (!type || depth == MAX_TYPE_DEPTH)
+    if (!type || depth == MAX_TYPE_DEPTH ||
+        (type->kind == REFL_KIND_STRUCT && refl_find_type(type->name) != type))
         put(w, "any");
     else if (plain[type->kind])
         put(w, plain[type->kind]);
@@ -220,8 +221,6 @@ static void put_type_at(writer *w, const refl_type *type, unsigned depth)
         put_holder(w, type, depth);
     else if (refl_find_type(type->name) == type)
         put_identifier(w, type->name);
-    else if (type->kind == REFL_KIND_STRUCT)
-        put(w, "any");
     else
         put_constants(w, type);
 }

@@ -37,7 +37,7 @@ void refl_lua_unpin(binding *b, pin_set *set)
     while (set->count > 0) {
         const pin *p = &set->pins[--set->count];
         if (p->kind == PIN_LOAN) {
-            p->anchor->at = NULL;
+            redirect(p->anchor, NULL);
             b->loans--;
         }
         pin_end(b, p);

@@ -56,10 +56,16 @@ handle *refl_lua_check_handle(lua_State *L, const binding *b, int index);
 
 char *refl_lua_address_in_element(const handle *h, char *root);
 
+/// NULL once the root is finalised. A root is spared one of a chain of loads.
+REFL_INLINE anchor *anchor_of(const handle *h)
+{
+    return h->anchor ? h->anchor : h->root->anchor;
+}
+
 /// The address of what offsets and indices alone lead to, if it is still there, or else NULL.
 REFL_INLINE char *fixed_address(const handle *h)
 {
-    const anchor *a = h->root->anchor;
+    const anchor *a = anchor_of(h);
     if (REFL_UNLIKELY(h->binding->closed || !a))
         return NULL;
     const refl_ref root = anchored(a);

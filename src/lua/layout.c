@@ -90,7 +90,8 @@ void refl_lua_learn_property(lua_State *L, const binding *b, layout *l, int name
                              const refl_property *property)
 {
     const refl_type *type = refl_property_type(property);
-    member *added = type && type->kind != REFL_KIND_OPAQUE ? add_member(L, b, l, name) : NULL;
+    member *added =
+        property && type && type->kind != REFL_KIND_OPAQUE ? add_member(L, b, l, name) : NULL;
     if (!added)
         return;
     const unsigned direct = property->offset <= UINT32_MAX ? refl_direct_access(property) : 0;

@@ -196,14 +196,15 @@ static int emit(lua_State *L)
         return refl_lua_raise(L, NULL);
     arguments a;
     refl_lua_arguments_open(&a, b);
-    refl_lua_pin_handle(&a.pins, lua_touserdata(L, 1), PIN_ANCHOR, &sender);
+    const handle *h = lua_touserdata(L, 1);
+    refl_lua_pin_handle(&a.pins, h, PIN_ANCHOR, &sender);
     refl_status status =
         signal ? refl_lua_take_all(&a, L, 3, signal->parameters, signal->parameter_count) : REFL_OK;
     refl_lua_arguments_ready(&a);
     if (status == REFL_OK)
         status = emit_taken(b, sender.ref.ptr, name, &a);
     else
-        refl_fail(status, "%s.%s: %s", sender.ref.type->name, name, refl_last_error()->message);
+        refl_fail(status, "%s.%s: %s", h->layout->type->name, name, refl_last_error()->message);
     refl_lua_arguments_close(&a);
     return status == REFL_OK ? 0 : refl_lua_raise(L, NULL);
 }

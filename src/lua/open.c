@@ -220,7 +220,7 @@ static int push_variable(lua_State *L)
     refl_value value = refl_value_of(r->ref);
     handle *root = refl_lua_new_root(L, r->binding, r->ref.type);
     refl_lua_attach(L, root, refl_lua_anchor(r->binding, ANCHOR_BORROWED, &value));
-    root->anchor->at = r->variable;
+    redirect(root->anchor, r->variable);
     root->is_settled = false;
     return 1;
 }
@@ -259,7 +259,7 @@ void refl_lua_revoke(lua_State *L, refl_ref ref)
     for (ring *node = b ? b->borrowers.next : NULL; b && node != &b->borrowers; node = node->next) {
         anchor *a = (anchor *)node;
         if (a->at && (a->at->ptr == ref.ptr || holds_address(ref, a->at->ptr))) {
-            a->at = NULL;
+            redirect(a, NULL);
             a->is_global = false;
             refl_lua_forget(b, a);
         }

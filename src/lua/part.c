@@ -115,7 +115,7 @@ static bool push_fixed_step(lua_State *L, int parent, const refl_value *step)
     const refl_ref place = {from->layout->type, fixed_address(from)};
     const refl_property *property =
         step->kind == REFL_VALUE_STRING ? refl_find_property(place.type, step->string.text) : NULL;
-    if (place.ptr && refl_direct_access(property) &&
+    if (place.ptr && property && refl_direct_access(property) &&
         refl_lua_shortcut(refl_property_type(property)) == AS_PART)
         push_new_member(L, parent, property);
     else if (from->layout->element_load == AS_PART && refl_elements_of(place).items)

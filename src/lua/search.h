@@ -31,7 +31,7 @@ bool refl_lua_is_flat(const refl_type *type);
 
 REFL_INLINE bool holds_address(refl_ref ref, const void *address)
 {
-    return (uintptr_t)address - (uintptr_t)ref.ptr < ref.type->size;
+    return ref.type && (uintptr_t)address - (uintptr_t)ref.ptr < ref.type->size;
 }
 
 REFL_INLINE bool is_sequence(const refl_type *type)

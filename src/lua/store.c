@@ -5,12 +5,13 @@
 static bool store_string(lua_State *L, const binding *b, char *at)
 {
     const char *text = b->pins || b->frozen ? NULL : refl_lua_to_name(L, 3);
-    char *copy = text ? refl_string_new(text) : NULL, *old = NULL;
+    if (!text)
+        return false;
+    char *copy = refl_string_new(text);
     if (!copy)
         return false;
-    memcpy(&old, at, sizeof old);
+    refl_free(LOAD(char *, at));
     memcpy(at, &copy, sizeof copy);
-    refl_free(old);
     return true;
 }
 
@@ -23,7 +24,7 @@ static bool store_enum(lua_State *L, const refl_type *type, const refl_range *ra
 
 REFL_INLINE bool is_unwatched(const handle *h)
 {
-    const anchor *a = h->root->anchor;
+    const anchor *a = anchor_of(h);
     return a->kind != ANCHOR_OBJECT || !refl_is_watched(anchored(a).ptr);
 }
 

@@ -102,7 +102,7 @@ static int make_instance(lua_State *L, binding *b, const making *m)
     const destination to = {.binding = b, .anchor = root->anchor};
     refl_status status = REFL_OK;
     if (m->constructs)
-        status = construct(L, b, m, root->anchor, NULL);
+        status = construct(L, b, m, root->anchor, &(void *){NULL});
     else if (!lua_isnone(L, 2))
         status = refl_lua_store(L, 2, &to, box.ref, refl_steps(NULL, 0), m->type);
     lua_settop(L, 1);

@@ -243,6 +243,7 @@ REFL_OVERRIDABLE_METHOD(Item, void, use)
 }
 
 Item forge(int *cost, Vec3 *at);
+// NOLINTNEXTLINE(readability-non-const-parameter): only its overrides write the cost
 REFL_EVENT(Item, forge, REFL_PARAM(int *, cost, REFL_OUT, REFL_RANGE(0, 9)),
            REFL_PARAM(Vec3 *, at, REFL_IN_OUT));
 
