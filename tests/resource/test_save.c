@@ -126,7 +126,8 @@ TEST(references_come_back_wherever_they_are)
         child = root->parts.items[0];
         assert_string_equal(child->name, "child");
         assert_true(root->parts.count == 2 && !root->parts.items[1]);
-        assert_true(refl_cast(Atlas, *refl_map_find(Skins, &root->skins, "night"))->margin == 0.1F);
+        assert_true(refl_cast(Atlas, *refl_map_find(Skins, &root->skins, "night"))->margin ==
+                    (float)0.1);
         assert_ptr_equal(((refl_list *)root->extra.ref.ptr)->items[0].ref.ptr, child);
         assert_ptr_equal(refl_get_metadata(child, "owner", 0).ref.ptr, root);
         assert_ptr_equal(refl_get_metadata(child, "at", 0).ref.type, refl_typeof(Vec2));

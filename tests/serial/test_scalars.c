@@ -122,7 +122,7 @@ static void random_bits(void **state)
 static void a_float_is_rounded_once(void **state)
 {
     (void)state;
-    float from = 7.038531e-26F;
+    float from = 0x1.5c87fap-84F; // 7.038531e-26, which some compilers would round twice
     float to = 0;
     assert_same_bits(refl_ref_of(float, &from), refl_ref_of(float, &to));
     assert_ok(
