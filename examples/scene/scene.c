@@ -150,5 +150,5 @@ int main(int argc, char **argv)
     level = open_level(argv[1], "levels/cellar-saved.json");
     const Gate *gate = level->nodes.count > 0 ? refl_cast(Gate, level->nodes.items[0]) : NULL;
     printf("the gate is %s\n", gate && gate->open ? "open" : "shut");
-    return refl_world_free(refl_world_of(level));
+    return refl_world_free(refl_world_of(level)) != REFL_OK;
 }

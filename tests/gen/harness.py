@@ -12,6 +12,7 @@ FIXTURES = Path(__file__).resolve().parent / "fixtures"
 INCLUDE = "-I" + os.environ["REFL_SOURCE"] + "/include"
 CC = [os.environ["CC"], *shlex.split(os.environ.get("CFLAGS", ""))]
 STRICT = "-Wall -Wextra -pedantic -Wshadow -Wconversion -Wcast-qual -Wmissing-prototypes -Werror"
+STRICT += " -Wno-newline-eof"  # Clang's, about the headers that the tests write
 
 
 class Case(unittest.TestCase):
