@@ -11,8 +11,7 @@ static bool store_string(lua_State *L, const binding *b, char *at)
     if (!copy)
         return false;
     refl_free(LOAD(char *, at));
-    memcpy(at, &copy, sizeof copy);
-    return true;
+    return STORE_IF(true, char *, at, copy);
 }
 
 static bool store_enum(lua_State *L, const refl_type *type, const refl_range *range, char *at)

@@ -48,8 +48,7 @@ const refl_type *refl_dynamic_type(const refl_type *base, const void *instance)
 refl_elements refl_elements_of(refl_ref ref)
 {
     const refl_type *type = ref.ptr ? ref.type : NULL;
-    const refl_type *element =
-        type && refl_is_sequence(type) ? refl_recipe_of(type)->element : NULL;
+    const refl_type *element = type && refl_is_sequence(type) ? refl_element_type(type) : NULL;
     if (!element || !refl_is_contiguous(type) || refl_hook_of(element, REFL_HOOK_DYNAMIC_TYPE))
         return (refl_elements){0};
     const size_t length = refl_storage_length(type, ref.ptr);
