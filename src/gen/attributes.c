@@ -95,8 +95,10 @@ static size_t read_parentheses(gen_scanner *in, char *out)
     const gen_place opening = in->place;
     size_t size = 0;
     for (size_t depth = 0; !in->problem;) {
-        if (*in->at == '\0')
-            return gen_refuse(in, opening, "this parenthesis is not closed");
+        if (*in->at == '\0') {
+            gen_refuse(in, opening, "this parenthesis is not closed");
+            break;
+        }
         depth += (size_t)(*in->at == '(') - (*in->at == ')');
         size += read_token(in, out ? out + size : NULL);
         if (depth == 0)

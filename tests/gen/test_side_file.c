@@ -2,6 +2,8 @@
 #include "gen/side_file.h"
 #include "support/testing.h"
 
+#include <string.h>
+
 /// Each rule as `owner.member=attribute|attribute;`, or `line:column problem`.
 static const char *parse(const char *text, size_t size)
 {
@@ -67,12 +69,21 @@ static void mistakes_have_a_position(void **state)
     assert_refused("A\0:\0", "1:2 this is not UTF-8");
 }
 
+static void a_parenthesis_may_be_left_open_before_much_text(void **state)
+{
+    (void)state;
+    static char text[1 << 20] = "A: X(";
+    memset(text + strlen(text), 'x', sizeof text - 1 - strlen(text));
+    assert_refused(text, "1:5 this parenthesis is not closed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(entries_are_read),
         cmocka_unit_test(files_may_be_saved_in_any_usual_way),
         cmocka_unit_test(mistakes_have_a_position),
+        cmocka_unit_test(a_parenthesis_may_be_left_open_before_much_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
