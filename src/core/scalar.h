@@ -31,6 +31,7 @@ typedef struct refl_bounds {
 typedef union refl_scalar {
     long double widest;
     uint64_t bits;
+    char room[16]; // for refl_copy_small, also where a long double is smaller
 } refl_scalar;
 
 REFL_INLINE refl_number refl_number_of_int(int64_t value)

@@ -9,9 +9,10 @@ static void writers_agree(void **state)
         randomness r = {.seed = seed, .saveable = seed % 4 > 0};
         const refl_ref instance = random_instance(&r, random_type(&r));
         good += write_both_ways(false, instance, (refl_write_options){0}) == REFL_OK;
-        write_both_ways(false, instance, (refl_write_options){.indent = 1 + seed % 16});
+        write_both_ways(false, instance, (refl_write_options){.indent = (unsigned)(1 + seed % 16)});
         write_both_ways(true, instance, (refl_write_options){0});
-        write_both_ways(seed % 2, instance, (refl_write_options){.max_depth = 1 + seed % 5});
+        write_both_ways(seed % 2, instance,
+                        (refl_write_options){.max_depth = (size_t)(1 + seed % 5)});
         refl_delete(instance);
     }
     assert_in_range(good, scaled(75), scaled(99));
