@@ -39,7 +39,7 @@ bool refl_take_other(const refl_inlet *inlet, const refl_property *parameter, ch
     refl_value as_base = *value;
     as_base.ref.type = inlet->type;
     return !inlet->copied && refl_is_a(value->ref.type, inlet->type) &&
-           refl_take_value(inlet, at, &as_base);
+           refl_take_given(inlet, at, &as_base);
 }
 
 bool refl_bind_named(const refl_version *version, char *pack, const refl_value *values,

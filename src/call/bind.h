@@ -15,7 +15,7 @@ REFL_INLINE bool refl_bind_one(const refl_version *version, size_t index, char *
 {
     const refl_inlet *inlet = &version->code.inlets[index];
     const refl_property *parameter = &version->signature->properties[index];
-    return REFL_LIKELY(refl_take_value(inlet, pack + parameter->offset, value)) ||
+    return REFL_LIKELY(refl_take_given(inlet, pack + parameter->offset, value)) ||
            refl_take_other(inlet, parameter, pack, value);
 }
 

@@ -288,7 +288,7 @@ REFL_INLINE bool refl_take_all(const refl_code *code, refl_pack_room *room,
     uint64_t offsets = code->offsets;
     char *at = room->bytes;
     for (size_t i = 0; i < count; i++, offsets >>= 8) {
-        if (REFL_UNLIKELY(!refl_take_value(inlet++, at, &arguments[i])))
+        if (REFL_UNLIKELY(!refl_take_given(inlet++, at, &arguments[i])))
             return false;
         at = refl_place_in(room, offsets, 1);
     }

@@ -113,7 +113,7 @@ REFL_INLINE bool refl_take_text(const refl_inlet *inlet, char *at, const char *t
 }
 
 /// It leaves strings, which may hold NULs, to the library.
-REFL_INLINE bool refl_take_value(const refl_inlet *inlet, char *at, const refl_value *value)
+REFL_INLINE bool refl_take_given(const refl_inlet *inlet, char *at, const refl_value *value)
 {
     if (refl_take_bits(inlet, at, value->kind, value->natural))
         return true;
@@ -124,7 +124,7 @@ REFL_INLINE bool refl_take_value(const refl_inlet *inlet, char *at, const refl_v
 
 REFL_INLINE bool refl_take_value(const refl_inlet *inlet, char *at, refl_value value)
 {
-    return refl_take_value(inlet, at, &value);
+    return refl_take_given(inlet, at, &value);
 }
 
 /// Overwrites `*value` with the number at `from`, which has that tag, or with nil for no tag.
