@@ -84,7 +84,7 @@ static void passes_hints_on(void **state)
     const refl_row power = look(LAMP, "power").row;
     assert_string_equal(power.doc, "How bright");
     assert_string_equal(power.category, "Light");
-    assert_true(power.range->maximum == 10 && power.step == 0.1);
+    assert_true(power.range->maximum == 10 && power.step == (double)0.1);
     assert_string_equal(look(LAMP, "position").row.doc, "A place");
     assert_string_equal(look(LAMP, "position.x").row.unit, "m");
     assert_true(look(LAMP, "position.x").row.step == 0.5);

@@ -121,7 +121,7 @@ static refl_value dragged(const char *path, refl_value start, double distance)
 static void drags_in_whole_steps_within_range_and_type(void **state)
 {
     (void)state;
-    assert_true(DRAG("ratio", 0.0, 0.31).real == 0.3);
+    assert_true(DRAG("ratio", 0.0, 0.31).real == (double)0.3);
     assert_true(DRAG("ratio", 0.5, 9).real == 1 && DRAG("ratio", 0.5, -9).real == 0);
     assert_true(DRAG("far", 0.0, -149).real == -100);
     assert_true(DRAG("loose", 0.0, 1e300).real == (double)FLT_MAX);
@@ -145,7 +145,7 @@ static void leaves_alone_what_cannot_be_dragged(void **state)
     assert_int_equal(DRAG("flag", 0, 1).integer, 0);
     assert_int_equal(refl_row_drag(NULL, refl_value_int(4), 1).integer, 4);
     Dials dials = {.angle = 90};
-    assert_true(look(refl_ref_of(Dials, &dials), "angle").row.step == 0.01);
+    assert_true(look(refl_ref_of(Dials, &dials), "angle").row.step == (double)0.01);
     assert_text(refl_ref_of(Dials, &dials), "angle", "90\xC2\xB0");
     assert_int_equal(look(refl_ref_of(Dials, &dials), "natural").row.widget, REFL_WIDGET_NUMBER);
 }
