@@ -36,8 +36,8 @@ refl_status refl_diff_with(refl_ref before, refl_ref after, refl_buffer *out,
 
 /// Applies a patch, all or nothing. The outcome is that of saving `ref`, patching the file and
 /// loading it, but only the parts that the patch names are touched. REFL_ON_LOAD hooks on the way
-/// to them run and may reject it; then REFL_ON_CHANGE hooks are told. A load hook must not add,
-/// remove or replace saved elements or children while it or a later one can still reject. A `test`
+/// to them run and may reject it; then REFL_ON_CHANGE hooks are told. A load hook may edit its
+/// struct, which is copied first so that a rejection takes that back too. A `test`
 /// that does not hold fails with REFL_ERROR_STATE.
 refl_status refl_patch(refl_ref ref, const char *text, size_t size);
 refl_status refl_patch_with(refl_ref ref, const char *text, size_t size,

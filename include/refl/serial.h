@@ -12,7 +12,7 @@
 REFL_BEGIN_DECLARATIONS
 
 enum {
-    REFL_DEFAULT_MAX_DEPTH = 512,    ///< arrays and objects inside one another
+    REFL_DEFAULT_MAX_DEPTH = 100,    ///< arrays and objects inside one another
     REFL_DEFAULT_MAX_SIZE = 1 << 30, ///< bytes of input
 };
 

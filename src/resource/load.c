@@ -9,7 +9,7 @@
 #include "resource/cache.h"
 #include "resource/entry.h"
 #include "resource/format.h"
-#include "serial/form.h"
+#include "serial/document.h"
 
 #include <refl/resource.h>
 #include <stdio.h>
@@ -31,6 +31,7 @@ typedef struct item {
 typedef struct file {
     refl_keyed link; // in the loader's `files`, by path, unless it bypasses the cache
     refl_value document;
+    refl_arena decimals; // of its numbers
     item *own;
     refl_keyed *embedded;
     char path[];
@@ -129,7 +130,8 @@ static refl_status parse(loader *l, file *f)
     refl_buffer place = {0};
     refl_status status = refl_cache_locate(l->world, f->path, &place);
     if (status == REFL_OK) {
-        status = refl_load(refl_value_ref(&f->document), place.data, &options);
+        status =
+            refl_load_exactly(refl_value_ref(&f->document), place.data, &options, &f->decimals);
         if (status == REFL_ERROR_IO)
             refl_error_wrap();
         else if (status != REFL_OK)
@@ -369,6 +371,7 @@ static void close_file(file *f)
     while (f->embedded)
         refl_table_remove(&f->embedded, f->embedded);
     refl_value_fini(&f->document);
+    refl_arena_close(&f->decimals, false);
     refl_free(f);
 }
 

@@ -8,6 +8,7 @@
 #include "value/number.h"
 #include "value/storage.h"
 
+#include <float.h>
 #include <math.h>
 
 /* ---- Writing ---- */
@@ -139,6 +140,30 @@ static refl_status make_plain(refl_reader *r, const refl_value **value)
     return REFL_OK;
 }
 
+/// Whether a double may have been rounded to a whole number, or to halfway between two floats.
+static bool may_mislead(refl_number number)
+{
+    const uint64_t below_half_a_float = (UINT64_C(1) << (DBL_MANT_DIG - FLT_MANT_DIG - 1)) - 1;
+    return (number.natural & below_half_a_float) == 0 || fabs(number.real) >= 0x1p52 ||
+           (double)(int64_t)number.real == number.real;
+}
+
+/// A number has no other use for `unterminated` and `property`.
+refl_status refl_keep_decimal(refl_arena *decimals, const refl_decimal *decimal, refl_value *number)
+{
+    if (!may_mislead(refl_value_number(number)))
+        return REFL_OK;
+    const size_t length = (size_t)(decimal->end - decimal->start);
+    const char *text = refl_arena_copy(decimals, decimal->start, length);
+    refl_decimal *kept = text ? REFL_ARENA_NEW(decimals, refl_decimal) : NULL;
+    if (!kept)
+        return REFL_ERROR_MEMORY;
+    refl_scan_any_decimal(text, text + length, kept);
+    number->unterminated = true;
+    number->property = (const void *)kept;
+    return REFL_OK;
+}
+
 static refl_status take_token(refl_reader *r, refl_token *token)
 {
     const refl_value *value = (const void *)r->at;
@@ -161,6 +186,9 @@ static refl_status take_token(refl_reader *r, refl_token *token)
         *token = (refl_token){.kind = REFL_TOKEN_BOOL, .boolean = value->boolean};
     } else if (value->kind == REFL_VALUE_NIL) {
         token->kind = REFL_TOKEN_NULL;
+    } else if (value->kind == REFL_VALUE_FLOAT && value->unterminated) {
+        token->kind = REFL_TOKEN_DECIMAL;
+        token->decimal = *(const refl_decimal *)(const void *)value->property;
     } else {
         *token = (refl_token){.kind = REFL_TOKEN_NUMBER, .number = refl_value_number(value)};
     }

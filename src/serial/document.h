@@ -23,6 +23,15 @@ typedef struct refl_part {
 /// Replaces `*document`, or leaves it as it was. A field is written even if a file omits it.
 refl_status refl_part_write(refl_source *source, const refl_part *part, refl_value *document);
 
+/// Reads JSON into a document whose numbers later read just as their text would. `decimals` keeps
+/// that text, and must outlast the document and its copies, which the user must never see.
+refl_status refl_json_read_exactly(refl_value *document, const char *text, size_t size,
+                                   const refl_read_options *options, refl_arena *decimals);
+
+/// refl_load, which with `decimals` reads JSON into a refl_value in that way.
+refl_status refl_load_exactly(refl_ref ref, const char *path, const refl_read_options *options,
+                              refl_arena *decimals);
+
 /// Gives 0.1f as 0.1, as JSON does, unless rounding that once more would miss the float.
 double refl_float_as_written(float value);
 

@@ -1,5 +1,6 @@
 /// refl_save and refl_load.
 #include "core/descriptor.h"
+#include "serial/document.h"
 #include "serial/file_system.h"
 
 #include <refl/serial.h>
@@ -39,7 +40,8 @@ refl_status refl_save(refl_ref ref, const char *path, const refl_write_options *
     return status == REFL_OK ? REFL_OK : refl_error_at(path, 0, 0);
 }
 
-refl_status refl_load(refl_ref ref, const char *path, const refl_read_options *options)
+refl_status refl_load_exactly(refl_ref ref, const char *path, const refl_read_options *options,
+                              refl_arena *decimals)
 {
     if (!path)
         return refl_fail_null("the path");
@@ -55,8 +57,15 @@ refl_status refl_load(refl_ref ref, const char *path, const refl_read_options *o
         refl_error_at(named.name, 0, 0);
     else if (is_cbor(path, named.format))
         status = refl_cbor_read(ref, bytes.data, bytes.size, &named);
+    else if (decimals)
+        status = refl_json_read_exactly(ref.ptr, bytes.data, bytes.size, &named, decimals);
     else
         status = refl_json_read(ref, bytes.data, bytes.size, &named);
     refl_buffer_free(&bytes);
     return status;
+}
+
+refl_status refl_load(refl_ref ref, const char *path, const refl_read_options *options)
+{
+    return refl_load_exactly(ref, path, options, NULL);
 }

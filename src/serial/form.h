@@ -152,6 +152,13 @@ REFL_INLINE bool refl_property_is_live(const refl_property *property, const void
     return !property->detail.member->tag || refl_tag_selects(property, owner);
 }
 
+/// False if the property has a REFL_PRESENT flag that is not set in `owner`.
+REFL_INLINE bool refl_is_present(const refl_property *property, const void *owner)
+{
+    const refl_note *flag = property->detail.member->present;
+    return !flag || ((const char *)owner)[flag->number];
+}
+
 /// The REFL_KEY among `notes`, or else `name`.
 const char *refl_file_name(const refl_note *notes, const char *name);
 

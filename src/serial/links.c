@@ -89,34 +89,6 @@ typedef struct block {
     refl_map_item item;
 } block;
 
-static bool is_inline(const refl_form *form)
-{
-    return form->kind == REFL_FORM_ARRAY ||
-           (form->kind == REFL_FORM_SEQUENCE &&
-            refl_recipe_of(form->type)->layout == REFL_LAYOUT_INLINE);
-}
-
-static bool has_address(const refl_field *field, const void *owner)
-{
-    return !(field->property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR)) &&
-           refl_property_is_live(field->property, owner);
-}
-
-/// Whether the instance owns others that are in files.
-static bool is_holder(refl_spot spot)
-{
-    const refl_form *form = spot.form;
-    if (form->kind == REFL_FORM_VALUE)
-        return true;
-    return form->kind >= REFL_FORM_ARRAY && form->kind <= REFL_FORM_CHILD &&
-           (is_inline(form) || (form->type->flags & REFL_FLAG_OWNED));
-}
-
-static const refl_form *form_in(const refl_form *holder, const refl_type *type)
-{
-    return type == holder->plan->element ? refl_element_form(holder) : refl_form_of(type);
-}
-
 static refl_status map_memory(refl_pile *blocks, refl_spot spot, size_t depth, size_t max_depth);
 
 static refl_status map_holder(refl_pile *blocks, refl_spot holder, size_t depth, size_t max_depth)
@@ -124,10 +96,10 @@ static refl_status map_holder(refl_pile *blocks, refl_spot holder, size_t depth,
     refl_runs runs;
     REFL_TRY(refl_runs_start(&runs, holder.form->type, holder.at));
     while (refl_runs_next(&runs)) {
-        const refl_form *form = form_in(holder.form, runs.type);
+        const refl_form *form = refl_held_form(holder.form, runs.type);
         if (!form)
             return refl_failure();
-        if (!is_inline(holder.form)) {
+        if (!refl_is_inline(holder.form)) {
             block *added = refl_pile_push(blocks, sizeof *added);
             if (!added)
                 return REFL_ERROR_MEMORY;
@@ -147,10 +119,10 @@ static refl_status map_memory(refl_pile *blocks, refl_spot spot, size_t depth, s
     if (depth > max_depth)
         return refl_fail_too_deep(max_depth);
     if (kind != REFL_FORM_STRUCT)
-        return is_holder(spot) ? map_holder(blocks, spot, depth, max_depth) : REFL_OK;
+        return refl_is_holder(spot.form) ? map_holder(blocks, spot, depth, max_depth) : REFL_OK;
     const refl_fields *fields = spot.form->fields;
     for (const refl_field *field = fields->items; field < fields->items + fields->count; field++)
-        if (field->form.plan->owns && has_address(field, spot.at))
+        if (field->form.plan->owns && refl_has_address(field, spot.at))
             REFL_TRY(map_memory(blocks, (refl_spot){&field->form, spot.at + field->offset}, depth,
                                 max_depth));
     return REFL_OK;
@@ -203,7 +175,7 @@ REFL_COLD static refl_status fail_outside(void)
 static refl_status step_towards(refl_spot *spot, const char *address, refl_buffer *out)
 {
     const refl_form *form = spot->form;
-    if (is_inline(form)) {
+    if (refl_is_inline(form)) {
         if (!(spot->form = refl_element_form(form)))
             return refl_failure();
         const size_t size = spot->form->type->size;
@@ -216,7 +188,7 @@ static refl_status step_towards(refl_spot *spot, const char *address, refl_buffe
     for (size_t i = 0; form->kind == REFL_FORM_STRUCT && i < form->fields->count; i++) {
         const refl_field *field = &form->fields->items[i];
         if (lies_in(address, spot->at + field->offset, field->form.type->size) &&
-            has_address(field, spot->at)) {
+            refl_has_address(field, spot->at)) {
             *spot = (refl_spot){&field->form, spot->at + field->offset};
             return refl_pointer_add_key(out, field->key);
         }
@@ -270,7 +242,7 @@ static refl_status open_holder(refl_spot *spot)
     refl_runs runs;
     REFL_TRY(refl_runs_start(&runs, spot->form->type, spot->at));
     spot->at = refl_runs_next(&runs) ? runs.at : NULL;
-    if (spot->at && !(spot->form = form_in(spot->form, runs.type)))
+    if (spot->at && !(spot->form = refl_held_form(spot->form, runs.type)))
         return refl_failure();
     return REFL_OK;
 }
@@ -302,11 +274,11 @@ static refl_status take_step(refl_spot *spot, refl_string step)
     spot->at = NULL;
     if (form->kind == REFL_FORM_STRUCT) {
         const refl_field *field = refl_live_field(refl_find_key(form->fields, step), from.at);
-        if (field && has_address(field, from.at))
+        if (field && refl_has_address(field, from.at))
             *spot = (refl_spot){&field->form, from.at + field->offset};
         return REFL_OK;
     }
-    if (!is_holder(from))
+    if (!refl_is_holder(form))
         return REFL_OK;
     if (!(spot->form = refl_element_form(form)))
         return refl_failure();
@@ -335,13 +307,10 @@ static refl_status walk(refl_spot *spot, refl_string pointer, const refl_type *t
 }
 
 refl_status refl_link_follow(refl_spot root, refl_string pointer, const refl_type *target,
-                             void **address)
+                             refl_buffer *step, void **address)
 {
-    refl_buffer step = {0};
     refl_spot spot = root;
-    const refl_status status = walk(&spot, pointer, target, &step);
-    refl_buffer_free(&step);
-    REFL_TRY(status);
+    REFL_TRY(walk(&spot, pointer, target, step));
     if (!spot.at)
         return refl_fail(REFL_ERROR_NOT_FOUND, "the reference \"%.*s\" leads nowhere",
                          REFL_QUOTE(pointer));

@@ -144,7 +144,7 @@ refl_status refl_is_omitted(const refl_field *field, const void *owner, const vo
     const refl_property *property = field->property;
     const refl_type *type = field->form.type;
     const refl_note *present = property->detail.member->present;
-    *omitted = present && !((const char *)owner)[present->number];
+    *omitted = !refl_is_present(property, owner);
     if (*omitted && (property->flags & REFL_FLAG_REQUIRED))
         return refl_fail(REFL_ERROR_STATE, "it is required, but its flag %s is not set",
                          present->text);

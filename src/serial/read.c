@@ -16,7 +16,8 @@ refl_status refl_read_form(refl_reader *r, const refl_form *form, void *to, cons
     case REFL_FORM_ENUM:
         return refl_read_scalar(r, form, to);
     case REFL_FORM_STRUCT:
-        return form->shortcut == REFL_QUICK_STRUCT && !base && r->syntax->quick_struct
+        return form->shortcut == REFL_QUICK_STRUCT && !base && r->syntax->quick_struct &&
+                       refl_takes_shortcuts(r)
                    ? r->syntax->quick_struct(r, form, to)
                    : refl_read_struct_keeping(r, form, to, base, NULL);
     case REFL_FORM_ARRAY:
@@ -101,8 +102,8 @@ refl_status refl_leave_box(refl_reader *r, refl_items *box)
 }
 
 /// The type that `$type` names, or NULL if the next value has no such key.
-static refl_status find_named_type(refl_reader *r, const refl_type *declared,
-                                   const refl_type **type)
+REFL_NOINLINE static refl_status find_named_type(refl_reader *r, const refl_type *declared,
+                                                 const refl_type **type)
 {
     const refl_bookmark start = refl_here(r);
     bool found = false;
@@ -130,8 +131,8 @@ refl_status refl_fail_other_type(const refl_type *read, const refl_type *real)
 }
 
 /// The child is linked only once it is whole, since its real type says how it is freed.
-static refl_status read_derived_child(refl_reader *r, const refl_form *form, void *to,
-                                      void *current)
+REFL_NOINLINE static refl_status read_derived_child(refl_reader *r, const refl_form *form, void *to,
+                                                    void *current)
 {
     const refl_type *declared = form->plan->element;
     const refl_type *was = current ? refl_real_type(declared, current) : declared;
@@ -156,11 +157,9 @@ static refl_status read_derived_child(refl_reader *r, const refl_form *form, voi
     return boxed ? refl_leave_box(r, &box) : REFL_OK;
 }
 
-static refl_status read_child(refl_reader *r, const refl_form *form, void *to, const void *base)
+REFL_NOINLINE static refl_status read_child(refl_reader *r, const refl_form *form, void *to,
+                                            const void *current)
 {
-    void *current = base && r->options.merge ? refl_load_pointer(base) : NULL;
-    if (refl_hook_of(form->plan->element, REFL_HOOK_DYNAMIC_TYPE))
-        return read_derived_child(r, form, to, current);
     const refl_form *element = refl_element_form(form);
     void *child = NULL;
     if (!element)
@@ -202,18 +201,39 @@ refl_status refl_read_object(refl_reader *r, const refl_type *type, refl_ref *ob
     return status;
 }
 
-refl_status refl_read_pointer(refl_reader *r, const refl_form *form, void *to, const void *base)
+/// Moves past a null, and otherwise stays.
+REFL_NOINLINE static refl_status take_null(refl_reader *r, bool *is_null)
 {
     const refl_bookmark start = refl_here(r);
     refl_token token;
     REFL_TRY(refl_take(r, &token));
-    if (token.kind == REFL_TOKEN_NULL)
-        return REFL_OK;
-    refl_go_to(r, start);
-    if (form->kind == REFL_FORM_CHILD)
-        return read_child(r, form, to, base);
+    *is_null = token.kind == REFL_TOKEN_NULL;
+    if (!*is_null)
+        refl_go_to(r, start);
+    return REFL_OK;
+}
+
+REFL_NOINLINE static refl_status read_object_pointer(refl_reader *r, const refl_form *form,
+                                                     void *to)
+{
     refl_ref object;
     REFL_TRY(refl_read_object(r, form->plan->element, &object));
     refl_store_pointer(to, object.ptr);
     return REFL_OK;
+}
+
+refl_status refl_read_pointer(refl_reader *r, const refl_form *form, void *to, const void *base)
+{
+    {
+        bool is_null = false; // gone before the calls below, which can then take this frame's place
+        REFL_TRY(take_null(r, &is_null));
+        if (is_null)
+            return REFL_OK;
+    }
+    if (form->kind != REFL_FORM_CHILD)
+        return read_object_pointer(r, form, to);
+    void *current = base && r->options.merge ? refl_load_pointer(base) : NULL;
+    return refl_hook_of(form->plan->element, REFL_HOOK_DYNAMIC_TYPE)
+               ? read_derived_child(r, form, to, current)
+               : read_child(r, form, to, current);
 }

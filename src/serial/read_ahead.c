@@ -2,7 +2,8 @@
 #include "serial/reader.h"
 
 enum {
-    WORTH_REMEMBERING = 128 // bytes; anything shorter is as quickly gone through again
+    WORTH_REMEMBERING = 128, // bytes; anything shorter is as quickly gone through again
+    SHALLOW = 3,             // levels; each goes through what it holds once more at most
 };
 
 /// A list or map that has been gone through. Spans are in the order of their starts.
@@ -19,7 +20,8 @@ static const span *span_at(const refl_pile *spans, const char *start)
     return spans->count > 0 && first->start == start ? first : NULL;
 }
 
-static refl_status go_through(refl_reader *r, size_t *count)
+/// `*deepest` is raised to the greatest depth in the value.
+static refl_status go_through(refl_reader *r, size_t *count, size_t *deepest)
 {
     const char *start = r->at;
     refl_token token;
@@ -38,14 +40,16 @@ static refl_status go_through(refl_reader *r, size_t *count)
     if (added)
         added->start = start;
     refl_items items = token.items;
+    size_t depth = r->depth;
     for (bool more = true; more;) {
         size_t inner = 0;
         REFL_TRY(refl_advance(r, &items, &token, &more));
         if (more)
-            REFL_TRY(go_through(r, &inner));
+            REFL_TRY(go_through(r, &inner, &depth));
     }
     *count = items.index;
-    if (in_order && r->at - start < WORTH_REMEMBERING)
+    *deepest = depth > *deepest ? depth : *deepest;
+    if (in_order && (r->at - start < WORTH_REMEMBERING || depth - r->depth <= SHALLOW))
         r->spans.count = index;
     else if (in_order)
         ((span *)r->spans.items)[index] = (span){start, r->at, items.index};
@@ -58,7 +62,7 @@ refl_status refl_look_past(refl_reader *r, size_t *count)
         return r->syntax->skip(r, count);
     const span *known = span_at(&r->spans, r->at);
     if (!known)
-        return go_through(r, count);
+        return go_through(r, count, &(size_t){0});
     r->at = known->end;
     *count = known->count;
     return REFL_OK;

@@ -15,7 +15,7 @@ refl_status refl_prepare_slowly(const refl_form *form, void *instance)
     return REFL_OK;
 }
 
-static bool is_staged(const refl_reader *r, const void *address)
+bool refl_is_staged(const refl_reader *r, const void *address)
 {
     const refl_transaction *t = &r->transaction;
     return (uintptr_t)address - (uintptr_t)t->staged < t->target.type->size;
@@ -23,16 +23,18 @@ static bool is_staged(const refl_reader *r, const void *address)
 
 bool refl_is_in_target(const refl_reader *r, const void *address)
 {
-    return r->transaction.in_union == 0 && is_staged(r, address);
+    return r->transaction.in_union == 0 && refl_is_staged(r, address);
 }
 
 /// Copies a part of an instance. Whoever made that instance has said where the whole has moved.
 static refl_status copy_part(refl_reader *r, const refl_type *type, void *to, const void *from,
-                             refl_extent extent)
+                             refl_extent extent, bool is_saved)
 {
     refl_pile *relocations = &r->transaction.relocations;
     const size_t own = relocations->count;
-    REFL_TRY(refl_stage_copy(&r->transaction, type, to, from, extent));
+    r->transaction.is_cautious = true;
+    REFL_TRY(is_saved ? refl_stage_kept(r, type, to, from, extent)
+                      : refl_stage_copy(&r->transaction, type, to, from, extent));
     refl_relocation *all = relocations->items;
     all[own] = all[--relocations->count];
     return REFL_OK;
@@ -54,7 +56,7 @@ static refl_status fill_accessor(refl_reader *r, const refl_property *property, 
     } else {
         value = refl_value_instance(refl_ref_from(type, fallback));
     }
-    return refl_transaction_set(&r->transaction, property, owner, value);
+    return refl_set_later(r, property, owner, value);
 }
 
 static refl_status fill_union_member(refl_reader *r, const refl_type *type, void *to,
@@ -89,8 +91,8 @@ refl_status refl_fill_member(refl_reader *r, const refl_property *property, char
     char *to = owner + property->offset;
     if (property->detail.member->tag && has_parts(type))
         return fill_union_member(r, type, to, base, loaded);
-    if (refl_note_hook(property->notes, REFL_HOOK_DECODE) && !(r->options.merge && base))
-        REFL_TRY(refl_reset_decoded(r, type, to));
+    if (refl_note_hook(property->notes, REFL_HOOK_DECODE))
+        REFL_TRY(refl_fill_decoded(r, type, property, to, base));
     return refl_fill(r, type, to, base, loaded);
 }
 
@@ -112,26 +114,25 @@ static refl_status keep_transient(refl_reader *r, const refl_property *property,
         return REFL_OK; // as with a plain member, only a copy hook knows how
     REFL_TRY(refl_release_all(type, to, 1, REFL_EXTENT_MEMBERS));
     refl_move_members(type, to, NULL, REFL_EXTENT_MEMBERS);
-    return copy_part(r, type, to, base + property->offset, REFL_EXTENT_MEMBERS);
+    return copy_part(r, type, to, base + property->offset, REFL_EXTENT_MEMBERS, false);
 }
 
-static refl_status call(refl_reader *r, const refl_hook *hook, void *to, const void *argument,
-                        bool now)
-{
-    return now ? refl_hook_call(hook, to, refl_unconst(argument))
-               : refl_call_later(r, hook, to, refl_unconst(argument));
-}
-
-/// Calls all hooks of that kind, a base's first.
+/// Calls all hooks of that kind, a base's first: at the end of a read, or now if there is none.
 static refl_status call_hooks(refl_reader *r, const refl_type *type, refl_hook_kind kind, void *to,
-                              const void *argument, bool now)
+                              const void *argument)
 {
     for (size_t depth = 0; refl_hook_of(type, kind) && depth <= type->detail.depth; depth++) {
         const refl_hook *hook = refl_note_hook(type->detail.ancestors[depth]->notes, kind);
         if (hook)
-            REFL_TRY(call(r, hook, to, argument, now));
+            REFL_TRY(r ? refl_call_later(r, hook, to, refl_unconst(argument))
+                       : refl_hook_call(hook, to, refl_unconst(argument)));
     }
     return REFL_OK;
+}
+
+refl_status refl_call_load_hooks(const refl_type *type, void *instance)
+{
+    return call_hooks(NULL, type, REFL_HOOK_LOAD, instance, NULL);
 }
 
 /// A file must not make an instance claim to be of a type that it has no room for.
@@ -148,10 +149,14 @@ refl_status refl_run_load_hooks(refl_reader *r, const refl_type *type, void *to,
     static const refl_hook real_type_check = {check_real_type, 0};
     // What is complete and at its final address need not wait, which would take memory.
     const bool now =
-        r->root.at == r->transaction.staged && !is_staged(r, to) && refl_waiting(r) == waiting;
+        r->root.at == r->transaction.staged && !refl_is_staged(r, to) && refl_waiting(r) == waiting;
     if (refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE))
-        REFL_TRY(call(r, &real_type_check, to, type, !refl_is_in_target(r, to)));
-    return call_hooks(r, type, REFL_HOOK_LOAD, to, NULL, now);
+        REFL_TRY(refl_is_in_target(r, to)
+                     ? refl_call_later(r, &real_type_check, to, refl_unconst(type))
+                     : check_real_type(0, to, refl_unconst(type)));
+    if (!refl_hook_of(type, REFL_HOOK_LOAD))
+        return REFL_OK;
+    return now ? refl_call_load_hooks(type, to) : refl_load_later(r, type, to);
 }
 
 /// Fills a union's live member that is transient, and all zero. A merge keeps it if it was live.
@@ -165,7 +170,8 @@ static refl_status fill_transient_member(refl_reader *r, const refl_property *pr
         return refl_init_property(property, to);
     if (property->flags & (REFL_FLAG_BITS | REFL_FLAG_ACCESSOR))
         return keep_transient(r, property, to, base);
-    return copy_part(r, type, to + property->offset, base + property->offset, REFL_EXTENT_INSTANCE);
+    return copy_part(r, type, to + property->offset, base + property->offset, REFL_EXTENT_INSTANCE,
+                     false);
 }
 
 /// Ends the members that a transient tag has made live, which makes way for another value of it.
@@ -187,8 +193,11 @@ static refl_status empty_union(const refl_type *type, const refl_property *tag, 
 
 refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base)
 {
-    // A merge makes heap instances anew, so it must carry over what a file never holds.
-    const bool carries = r->options.merge && base && !refl_is_in_target(r, to);
+    // A merge makes heap instances anew, so it must carry over what a file never holds. But the
+    // old instance's fini hook may close that, unless there is a copy hook to share it.
+    const bool carries =
+        r->options.merge && base && !refl_is_in_target(r, to) &&
+        (!refl_hook_of(type, REFL_HOOK_FINI) || refl_hook_of(type, REFL_HOOK_COPY));
     for (size_t i = 0; carries && i < type->property_count; i++) {
         const refl_property *property = &type->properties[i];
         if (!(property->flags & REFL_FLAG_TRANSIENT) || property->detail.member->tag ||
@@ -206,7 +215,7 @@ refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, c
             refl_tag_selects(property, to))
             REFL_TRY(fill_transient_member(r, property, to, base));
     }
-    return carries ? call_hooks(r, type, REFL_HOOK_COPY, to, base, false) : REFL_OK;
+    return carries ? call_hooks(r, type, REFL_HOOK_COPY, to, base) : REFL_OK;
 }
 
 /// Tags are filled in the first round, and the members that they make live in the second.
@@ -223,7 +232,8 @@ refl_status refl_fill_struct(refl_reader *r, const refl_type *type, char *to, co
             continue;
         if (member->present && base)
             to[member->present->number] = base[member->present->number];
-        if (refl_fill_member(r, property, to, base, loaded && !member->present) != REFL_OK)
+        if (refl_fill_member(r, property, to, base, loaded && refl_is_present(property, to)) !=
+            REFL_OK)
             return refl_error_in_name(property->name);
     }
     REFL_TRY(refl_fill_unsaved(r, type, to, base));
@@ -233,8 +243,8 @@ refl_status refl_fill_struct(refl_reader *r, const refl_type *type, char *to, co
 refl_status refl_fill(refl_reader *r, const refl_type *type, void *to, const void *base,
                       bool loaded)
 {
-    if (refl_note_hook(type->notes, REFL_HOOK_DECODE) && !(r->options.merge && base))
-        REFL_TRY(refl_reset_decoded(r, type, to));
+    if (refl_note_hook(type->notes, REFL_HOOK_DECODE))
+        REFL_TRY(refl_fill_decoded(r, type, NULL, to, base));
     if (type->kind == REFL_KIND_STRUCT)
         return refl_fill_struct(r, type, to, base, loaded);
     if (type->kind == REFL_KIND_ARRAY) {
@@ -247,7 +257,7 @@ refl_status refl_fill(refl_reader *r, const refl_type *type, void *to, const voi
     if (!base)
         return REFL_OK;
     if (!refl_is_scalar(type) && type->kind != REFL_KIND_CHARS && type->kind != REFL_KIND_OPAQUE)
-        return copy_part(r, type, to, base, REFL_EXTENT_MEMBERS);
+        return copy_part(r, type, to, base, REFL_EXTENT_MEMBERS, true);
     memcpy(to, base, type->size);
     return REFL_OK;
 }
@@ -267,8 +277,7 @@ static refl_status add_entries(refl_reader *r, refl_ref to, const refl_dict *key
             *entry = *given;
             *given = (refl_value){0};
         } else {
-            REFL_TRY(refl_stage_copy(&r->transaction, plan->element, entry, item.value,
-                                     REFL_EXTENT_MEMBERS));
+            REFL_TRY(refl_stage_kept(r, plan->element, entry, item.value, REFL_EXTENT_MEMBERS));
         }
     }
     return REFL_OK;

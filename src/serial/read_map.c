@@ -1,6 +1,5 @@
 /// The rules for reading maps.
 #include "serial/reader.h"
-#include "value/scratch.h"
 #include "value/storage.h"
 
 #include <string.h>
@@ -63,38 +62,50 @@ static refl_status act_on_key(refl_reader *r, const mapping *m, refl_string text
     return act(r, m, (refl_string){(const char *)&scalar, type->size});
 }
 
-static refl_status each_entry(refl_reader *r, const mapping *m, entry_action *act)
+REFL_NOINLINE refl_status refl_open_map(refl_reader *r, refl_items *items)
 {
     refl_token token;
     REFL_TRY(refl_take(r, &token));
     if (token.kind != REFL_TOKEN_MAP)
         return refl_fail_found("an object", &token);
-    refl_items items = token.items;
-    const bool is_quick = r->syntax->quick_entries && !m->listed && !m->element->prepares &&
-                          refl_ops_of(m->form->type) == &refl_map_ops;
+    *items = token.items;
+    return REFL_OK;
+}
+
+REFL_NOINLINE refl_status refl_next_entry(refl_reader *r, refl_items *items, refl_held_key *key,
+                                          bool *more)
+{
+    refl_token token;
+    REFL_TRY(refl_advance(r, items, &token, more));
+    return *more ? refl_hold_key(key, &token) : REFL_OK;
+}
+
+static refl_status each_entry(refl_reader *r, const mapping *m, entry_action *act)
+{
+    refl_items items;
+    REFL_TRY(refl_open_map(r, &items));
+    const bool is_quick = r->syntax->quick_entries && refl_takes_shortcuts(r) && !m->listed &&
+                          !m->element->prepares && refl_ops_of(m->form->type) == &refl_map_ops;
     for (;;) {
         bool more = false;
         if (is_quick)
             REFL_TRY(r->syntax->quick_entries(r, m->key, m->element,
                                               (refl_ref){m->form->type, m->to}, &items));
-        REFL_TRY(refl_advance(r, &items, &token, &more));
+        refl_held_key key;
+        REFL_TRY(refl_next_entry(r, &items, &key, &more));
         if (!more)
             return REFL_OK;
-        refl_held_key key;
-        refl_status status = refl_hold_key(&key, &token);
-        if (status == REFL_OK) {
-            refl_frame frame;
-            refl_enter(r, &frame, key.text.text, key.text.length);
-            frame.in_map = true;
-            status = refl_leave(r, &frame, act_on_key(r, m, key.text, act));
-        }
+        refl_frame frame;
+        refl_enter(r, &frame, key.text.text, key.text.length);
+        frame.in_map = true;
+        const refl_status status = refl_leave(r, &frame, act_on_key(r, m, key.text, act));
         refl_drop_key(&key);
         REFL_TRY(status);
     }
 }
 
 /// Adds the keys of the base, or with `values` copies those of its entries that the input lacks.
-static refl_status keep_entries(refl_reader *r, const mapping *m, bool values)
+REFL_NOINLINE static refl_status keep_entries(refl_reader *r, const mapping *m, bool values)
 {
     const refl_type *type = m->form->type;
     for (refl_map_item item = {0}; m->base && refl_ops_of(type)->next(type, m->base, &item);
@@ -103,8 +114,8 @@ static refl_status keep_entries(refl_reader *r, const mapping *m, bool values)
         if (!values && !insert(m, m->to, key))
             return refl_failure();
         if (values && !find(m, m->listed, key))
-            REFL_TRY(refl_stage_copy(&r->transaction, m->element->type, find(m, m->to, key),
-                                     item.value, REFL_EXTENT_INSTANCE));
+            REFL_TRY(refl_stage_kept(r, m->element->type, find(m, m->to, key), item.value,
+                                     REFL_EXTENT_INSTANCE));
     }
     return REFL_OK;
 }
@@ -120,6 +131,18 @@ static refl_status read_in_two_rounds(refl_reader *r, const mapping *m)
     return keep_entries(r, m, true);
 }
 
+REFL_NOINLINE static refl_status read_listing(refl_reader *r, mapping *m)
+{
+    const refl_type *type = m->form->type;
+    if (!(m->listed = refl_allocate(type->size, type->align)))
+        return REFL_ERROR_MEMORY;
+    memset(m->listed, 0, type->size);
+    const refl_status status = read_in_two_rounds(r, m);
+    refl_storage_release(type, m->listed);
+    refl_free(m->listed);
+    return status;
+}
+
 refl_status refl_read_map(refl_reader *r, const refl_form *form, void *to, const void *base)
 {
     mapping m = {.form = form, .to = to, .base = r->options.merge ? base : NULL};
@@ -127,12 +150,5 @@ refl_status refl_read_map(refl_reader *r, const refl_form *form, void *to, const
         return refl_failure();
     if (!m.base && (m.element->movable || refl_ops_of(form->type) == &refl_map_ops))
         return each_entry(r, &m, read_entry);
-    refl_scratch scratch;
-    refl_status status = REFL_ERROR_MEMORY;
-    if ((m.listed = refl_scratch_open(&scratch, form->type))) {
-        status = read_in_two_rounds(r, &m);
-        refl_storage_release(form->type, m.listed);
-    }
-    refl_scratch_close(&scratch);
-    return status;
+    return read_listing(r, &m);
 }

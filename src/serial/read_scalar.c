@@ -298,6 +298,7 @@ static refl_status store_text(refl_reader *r, const refl_type *type, refl_string
 
 refl_status refl_read_text(refl_reader *r, const refl_form *form, void *to, const void *base)
 {
+    const char *start = r->at;
     refl_token token;
     REFL_TRY(refl_take(r, &token));
     if (token.kind == REFL_TOKEN_NULL && form->kind != REFL_FORM_CHARS)
@@ -309,8 +310,9 @@ refl_status refl_read_text(refl_reader *r, const refl_form *form, void *to, cons
         return store_type(r, refl_recipe_of(form->type)->element, token.text, to);
     if (form->kind != REFL_FORM_REFERENCE)
         return store_text(r, form->type, token.text, to, base);
-    return form->plan->element->kind == REFL_KIND_OPAQUE ? refl_fail_unsaved(form->plan->element)
-                                                         : refl_link_later(r, form, to, token.text);
+    if (form->plan->element->kind == REFL_KIND_OPAQUE)
+        return refl_fail_unsaved(form->plan->element);
+    return refl_link_later(r, form, to, token.text, refl_next_in_document(r) ? NULL : start);
 }
 
 refl_status refl_hold_key(refl_held_key *held, const refl_token *key)

@@ -29,8 +29,9 @@ REFL_COLD static refl_status fail_no_room(const refl_type *type)
 }
 
 /// A shorter list leaves defaults at the end, so that an array can be made longer.
-static refl_status read_array(refl_reader *r, const refl_form *form, const refl_form *element,
-                              refl_items *list, char *to, const char *base)
+REFL_NOINLINE static refl_status read_array(refl_reader *r, const refl_form *form,
+                                            const refl_form *element, refl_items *list, char *to,
+                                            const char *base)
 {
     const size_t size = element->type->size;
     bool more = true;
@@ -47,8 +48,8 @@ static refl_status read_array(refl_reader *r, const refl_form *form, const refl_
 }
 
 /// Goes through the list that starts at `start`, unless the input's word for its length will do.
-static refl_status count_ahead(refl_reader *r, refl_bookmark start, const refl_items *list,
-                               size_t *count)
+REFL_NOINLINE static refl_status count_ahead(refl_reader *r, refl_bookmark start,
+                                             const refl_items *list, size_t *count)
 {
     // Each element takes a byte of its own, so an honest input never runs out of budget.
     if (list->count != REFL_UNCOUNTED && (refl_next_in_document(r) || list->count <= r->budget)) {
@@ -85,8 +86,9 @@ static refl_status give_length(const refl_form *form, char *to, size_t length)
     return refl_storage_resize(form->type, form->plan, to, length);
 }
 
-static refl_status read_in_place(refl_reader *r, const refl_form *form, const refl_form *element,
-                                 refl_items *list, char *to, size_t length)
+REFL_NOINLINE static refl_status read_in_place(refl_reader *r, const refl_form *form,
+                                               const refl_form *element, refl_items *list, char *to,
+                                               size_t length)
 {
     REFL_TRY(give_length(form, to, length));
     for (bool more = true;;) {
@@ -142,7 +144,7 @@ static refl_status gather_all(refl_reader *r, refl_gathering *g)
 {
     for (;;) {
         bool more = false;
-        if (r->syntax->quick_elements)
+        if (r->syntax->quick_elements && refl_takes_shortcuts(r))
             REFL_TRY(r->syntax->quick_elements(r, g));
         if (g->closed)
             return REFL_OK;
@@ -210,8 +212,9 @@ refl_status refl_list_of_bytes(refl_string bytes, refl_value *list)
     return REFL_OK;
 }
 
-static refl_status read_bytes(refl_reader *r, const refl_form *form, const refl_form *element,
-                              refl_string bytes, char *to, const void *base)
+REFL_NOINLINE static refl_status read_bytes(refl_reader *r, const refl_form *form,
+                                            const refl_form *element, refl_string bytes, char *to,
+                                            const void *base)
 {
     const refl_type *type = form->type;
     const bool is_array = form->kind == REFL_FORM_ARRAY;

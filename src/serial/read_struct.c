@@ -17,7 +17,7 @@ typedef struct postponed {
     const char *mark;
 } postponed;
 
-static refl_status read_bits(refl_reader *r, const refl_field *field, char *owner)
+REFL_NOINLINE static refl_status read_bits(refl_reader *r, const refl_field *field, char *owner)
 {
     refl_scalar scalar = {0};
     REFL_TRY(refl_read_form(r, &field->form, &scalar, field->fallback));
@@ -47,8 +47,8 @@ static refl_status read_argument(refl_reader *r, const refl_field *field, const 
     return refl_value_copy(value, &text);
 }
 
-static refl_status read_accessor(refl_reader *r, const refl_field *field, char *owner,
-                                 const void *owner_base, refl_frame *frame)
+REFL_NOINLINE static refl_status read_accessor(refl_reader *r, const refl_field *field, char *owner,
+                                               const void *owner_base)
 {
     const void *base = field->fallback;
     if (r->options.merge && owner_base && field->form.kind >= REFL_FORM_STRUCT) {
@@ -59,10 +59,10 @@ static refl_status read_accessor(refl_reader *r, const refl_field *field, char *
         base = current->kind >= REFL_VALUE_LIST ? current->ref.ptr : base;
     }
     refl_value value = {0};
-    REFL_TRY(read_argument(r, field, base, &value));
-    // The transaction names the property of a setter that fails.
-    r->frame = frame->parent;
-    return refl_set_later(r, field->property, owner, value);
+    r->in_argument++;
+    const refl_status status = read_argument(r, field, base, &value);
+    r->in_argument--;
+    return status == REFL_OK ? refl_set_later(r, field->property, owner, value) : status;
 }
 
 static refl_status read_stored(refl_reader *r, const refl_field *field, char *owner,
@@ -95,7 +95,7 @@ refl_status refl_read_field(refl_reader *r, const refl_field *field, char *owner
     if (property->flags & REFL_FLAG_BITS)
         return refl_leave(r, &frame, read_bits(r, field, owner));
     if (property->flags & REFL_FLAG_ACCESSOR)
-        return refl_leave(r, &frame, read_accessor(r, field, owner, owner_base, &frame));
+        return refl_leave(r, &frame, read_accessor(r, field, owner, owner_base));
     return refl_leave(r, &frame, read_stored(r, field, owner, owner_base));
 }
 
@@ -104,7 +104,7 @@ static size_t index_of(const refl_members *m, const refl_field *field)
     return (size_t)(field - m->form->fields->items);
 }
 
-static bool is_empty_list(refl_reader *r)
+REFL_NOINLINE static bool is_empty_list(refl_reader *r)
 {
     const refl_bookmark start = refl_here(r);
     refl_token token;
@@ -153,17 +153,21 @@ REFL_COLD static refl_status fail_not_live(const refl_members *m, const refl_pro
                      constant ? refl_file_name(constant->notes, constant->name) : label.text);
 }
 
-static refl_status read_union_member(refl_reader *r, refl_members *m, const refl_known_key *key)
+REFL_NOINLINE static refl_status pass_over(refl_reader *r, refl_members *m,
+                                           const refl_known_key *key)
 {
-    const refl_field *live = refl_live_field(key, m->to);
-    if (live)
-        return read_once(r, m, live, key);
     refl_frame frame;
     refl_enter(r, &frame, key->name.text, key->name.length);
     return refl_leave(r, &frame,
                       r->options.ignore_unknown
                           ? skip_unknown(r)
                           : fail_not_live(m, key->field->property->detail.member->tag));
+}
+
+static refl_status read_union_member(refl_reader *r, refl_members *m, const refl_known_key *key)
+{
+    const refl_field *live = refl_live_field(key, m->to);
+    return live ? read_once(r, m, live, key) : pass_over(r, m, key);
 }
 
 static bool tag_is_known(const refl_members *m, const refl_field *member)
@@ -178,7 +182,8 @@ static bool tag_is_known(const refl_members *m, const refl_field *member)
     return false;
 }
 
-static refl_status postpone(refl_reader *r, refl_members *m, const refl_known_key *key)
+REFL_NOINLINE static refl_status postpone(refl_reader *r, refl_members *m,
+                                          const refl_known_key *key)
 {
     postponed *later = refl_pile_push(&m->later, sizeof *later);
     size_t count = 0;
@@ -188,7 +193,7 @@ static refl_status postpone(refl_reader *r, refl_members *m, const refl_known_ke
     return refl_look_past(r, &count) == REFL_OK ? REFL_OK : refl_error_in_name(key->name.text);
 }
 
-static refl_status check_type_name(refl_reader *r, const refl_type *type)
+REFL_NOINLINE static refl_status check_type_name(refl_reader *r, const refl_type *type)
 {
     refl_token name;
     const refl_type *named = NULL;
@@ -239,18 +244,16 @@ static refl_status read_unclaimed(refl_reader *r, refl_members *m, refl_string k
     return refl_read_entry(r, (void *)(m->to + rest->offset), key, base, false);
 }
 
-static refl_status read_member(refl_reader *r, refl_members *m, const refl_token *key)
+REFL_NOINLINE static refl_status read_unknown(refl_reader *r, refl_members *m,
+                                              const refl_token *key)
 {
-    const refl_known_key *known =
-        key->kind == REFL_TOKEN_TEXT ? refl_find_key(m->form->fields, key->text) : NULL;
-    if (known)
-        return read_known(r, m, known);
     refl_held_key held;
     refl_status status = refl_hold_key(&held, key);
     if (status == REFL_OK) {
         refl_frame frame;
         refl_enter(r, &frame, held.text.text, held.text.length);
-        known = key->kind == REFL_TOKEN_TEXT ? NULL : refl_find_key(m->form->fields, held.text);
+        const bool known =
+            key->kind != REFL_TOKEN_TEXT && refl_find_key(m->form->fields, held.text);
         status = refl_leave(r, &frame,
                             known ? refl_fail_found("a string as the key", key)
                                   : read_unclaimed(r, m, held.text));
@@ -314,10 +317,12 @@ static refl_status fill_missing(refl_reader *r, refl_members *m, const refl_fiel
         m->to[member->present->number] = true;
     if (member->shares_count && field->form.kind == REFL_FORM_SEQUENCE)
         return fill_shared(r, field, m, empty);
-    return refl_fill_member(r, field->property, m->to, m->base, !merges && !member->present);
+    const bool is_new = !merges || member->tag || !refl_is_in_target(r, m->to);
+    return refl_fill_member(r, field->property, m->to, m->base,
+                            is_new && refl_is_present(field->property, m->to));
 }
 
-static refl_status fill_fields(refl_reader *r, refl_members *m, bool guarded)
+REFL_NOINLINE static refl_status fill_fields(refl_reader *r, refl_members *m, bool guarded)
 {
     const refl_fields *fields = m->form->fields;
     for (size_t i = 0; i < fields->count; i++) {
@@ -365,44 +370,68 @@ static refl_status finish(refl_reader *r, refl_members *m, const char *mark)
     return refl_run_load_hooks(r, m->form->type, m->to, m->waiting);
 }
 
-static refl_status read_members(refl_reader *r, refl_members *m)
+/// Reads up to the value of a key that the struct knows. `*known` stays NULL at the end.
+REFL_NOINLINE static refl_status next_known(refl_reader *r, refl_members *m,
+                                            const refl_known_key **known)
 {
-    refl_token token;
-    const char *mark = r->mark;
-    for (;;) {
+    for (refl_token key;;) {
         bool more = false;
-        if (r->syntax->quick_members)
+        if (r->syntax->quick_members && refl_takes_shortcuts(r))
             REFL_TRY(r->syntax->quick_members(r, m));
         if (!m->closed)
-            REFL_TRY(refl_advance(r, &m->items, &token, &more));
-        if (!more)
-            return finish(r, m, mark);
-        REFL_TRY(read_member(r, m, &token));
+            REFL_TRY(refl_advance(r, &m->items, &key, &more));
+        if (!more ||
+            (key.kind == REFL_TOKEN_TEXT && (*known = refl_find_key(m->form->fields, key.text))))
+            return REFL_OK;
+        REFL_TRY(read_unknown(r, m, &key));
     }
 }
 
+static refl_status read_members(refl_reader *r, refl_members *m)
+{
+    for (const char *mark = r->mark;;) {
+        const refl_known_key *known = NULL;
+        REFL_TRY(next_known(r, m, &known));
+        if (!known)
+            return finish(r, m, mark);
+        REFL_TRY(read_known(r, m, known));
+    }
+}
+
+REFL_NOINLINE static refl_status open_struct(refl_reader *r, refl_members *m)
+{
+    m->waiting = refl_waiting(r);
+    return refl_open_map(r, &m->items);
+}
+
+static void resume(refl_members *m, const refl_progress *progress)
+{
+    uint64_t missing = progress->missing;
+    m->items = progress->items;
+    m->roles = progress->roles;
+    m->waiting = progress->waiting;
+    for (size_t i = 0; i < progress->passed; i++, missing >>= 1) {
+        m->marks[i] = missing & 1 ? REFL_MARK_MISSING : REFL_MARK_READ;
+        m->found += !(missing & 1);
+    }
+}
+
+/// `progress` is NULL at the start of the struct.
 static refl_status read_onwards(refl_reader *r, const refl_form *form, void *to, const void *base,
                                 const bool *kept, const refl_progress *progress)
 {
     const refl_fields *fields = form->fields;
     uint8_t room[MARKS_ON_STACK] = {0};
-    refl_members m = {.form = form,
-                      .to = to,
-                      .base = base,
-                      .items = progress->items,
-                      .marks = room,
-                      .roles = progress->roles,
-                      .waiting = progress->waiting};
+    refl_members m = {.form = form, .to = to, .base = base, .marks = room};
+    if (!progress)
+        REFL_TRY(open_struct(r, &m));
     if (fields->count > MARKS_ON_STACK) {
         if (!(m.marks = refl_allocate_inline(fields->count, 1)))
             return REFL_ERROR_MEMORY;
         memset(m.marks, 0, fields->count);
     }
-    uint64_t missing = progress->missing;
-    for (size_t i = 0; i < progress->passed; i++, missing >>= 1) {
-        m.marks[i] = missing & 1 ? REFL_MARK_MISSING : REFL_MARK_READ;
-        m.found += !(missing & 1);
-    }
+    if (progress)
+        resume(&m, progress);
     for (size_t i = 0; kept && i < fields->count; i++)
         if (kept[fields->items[i].property - form->type->properties])
             m.marks[i] = REFL_MARK_KEPT;
@@ -422,12 +451,7 @@ refl_status refl_resume_struct(refl_reader *r, const refl_form *form, void *to,
 refl_status refl_read_current(refl_reader *r, const refl_form *form, void *to, const void *base,
                               const bool *kept)
 {
-    refl_token token;
-    REFL_TRY(refl_take(r, &token));
-    if (token.kind != REFL_TOKEN_MAP)
-        return refl_fail_found("an object", &token);
-    return read_onwards(r, form, to, base, kept,
-                        &(refl_progress){.items = token.items, .waiting = refl_waiting(r)});
+    return read_onwards(r, form, to, base, kept, NULL);
 }
 
 refl_status refl_read_struct_keeping(refl_reader *r, const refl_form *form, void *to,

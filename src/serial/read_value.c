@@ -36,26 +36,21 @@ refl_status refl_read_entry(refl_reader *r, refl_value *map, refl_string key,
 
 static refl_status read_entries(refl_reader *r, refl_value *to, const refl_value *base)
 {
-    refl_token token;
-    REFL_TRY(refl_take(r, &token));
-    if (token.kind != REFL_TOKEN_MAP)
-        return refl_fail_found("an object", &token);
+    refl_items items;
+    REFL_TRY(refl_open_map(r, &items));
     REFL_TRY(refl_value_new_map(to));
-    refl_items items = token.items;
     for (;;) {
         bool more = false;
-        REFL_TRY(refl_advance(r, &items, &token, &more));
+        refl_held_key key;
+        REFL_TRY(refl_next_entry(r, &items, &key, &more));
         if (!more)
             return base ? refl_fill_entries(r, to, base) : REFL_OK;
-        refl_held_key key;
-        refl_status status = refl_hold_key(&key, &token);
-        if (status == REFL_OK) {
-            refl_frame frame;
-            refl_enter(r, &frame, key.text.text, key.text.length);
-            frame.in_map = true;
-            const bool may_repeat = r->last_key_wins && !r->options.unique_keys;
-            status = refl_leave(r, &frame, refl_read_entry(r, to, key.text, base, may_repeat));
-        }
+        refl_frame frame;
+        refl_enter(r, &frame, key.text.text, key.text.length);
+        frame.in_map = true;
+        const bool may_repeat = r->last_key_wins && !r->options.unique_keys;
+        const refl_status status =
+            refl_leave(r, &frame, refl_read_entry(r, to, key.text, base, may_repeat));
         refl_drop_key(&key);
         REFL_TRY(status);
     }
@@ -70,8 +65,8 @@ static refl_status next_key_is(refl_reader *r, refl_items *items, const char *wa
 }
 
 /// Looks at the start of an open map, and stops at its `$value` if it is a box.
-static refl_status find_box(refl_reader *r, refl_items *items, refl_box *box,
-                            const refl_type **type)
+REFL_NOINLINE static refl_status find_box(refl_reader *r, refl_items *items, refl_box *box,
+                                          const refl_type **type)
 {
     bool fits = false;
     refl_token name;
@@ -122,11 +117,13 @@ static refl_status read_boxed(refl_reader *r, refl_box box, const refl_type *typ
     return REFL_OK;
 }
 
-static refl_status read_map(refl_reader *r, refl_bookmark start, refl_items items, refl_value *to,
-                            const refl_value *base)
+REFL_NOINLINE static refl_status read_map(refl_reader *r, refl_value *to, const refl_value *base)
 {
+    const refl_bookmark start = refl_here(r);
+    refl_items items;
     refl_box box = REFL_BOX_NONE;
     const refl_type *type = NULL;
+    REFL_TRY(refl_open_map(r, &items));
     if (!r->options.plain_values)
         REFL_TRY(find_box(r, &items, &box, &type));
     if (box == REFL_BOX_NONE) {
@@ -137,29 +134,42 @@ static refl_status read_map(refl_reader *r, refl_bookmark start, refl_items item
     return refl_leave_box(r, &items);
 }
 
+/// Stays where it is if the next value has items, and says which `kind` that is.
+REFL_NOINLINE static refl_status read_leaf(refl_reader *r, refl_value *to, refl_token_kind *kind)
+{
+    const refl_bookmark start = refl_here(r);
+    refl_token token;
+    REFL_TRY(refl_take(r, &token));
+    *kind = token.kind;
+    if (token.kind >= REFL_TOKEN_LIST) {
+        refl_go_to(r, start);
+        return REFL_OK;
+    }
+    if (token.kind == REFL_TOKEN_BYTES)
+        return refl_list_of_bytes(token.text, to);
+    if (token.kind != REFL_TOKEN_TEXT) {
+        REFL_TRY(refl_token_value(&token, to));
+        return r->decimals && to->kind == REFL_VALUE_FLOAT
+                   ? refl_keep_decimal(r->decimals, &token.decimal, to)
+                   : REFL_OK;
+    }
+    const refl_string copy = {refl_own_text(r, token.text), token.text.length};
+    if (copy.text)
+        *to = (refl_value){.kind = REFL_VALUE_STRING, .owned = true, .string = copy};
+    return copy.text ? REFL_OK : REFL_ERROR_MEMORY;
+}
+
 refl_status refl_read_value(refl_reader *r, refl_value *to, const refl_value *base)
 {
     const refl_value *given = refl_next_in_document(r);
     if (given && !r->options.plain_values &&
         (given->kind == REFL_VALUE_INSTANCE || given->kind == REFL_VALUE_TYPE))
         return refl_value_copy(to, given);
-    const refl_bookmark start = refl_here(r);
-    refl_token token;
-    REFL_TRY(refl_take(r, &token));
-    if (token.kind == REFL_TOKEN_MAP)
-        return read_map(r, start, token.items, to, r->options.merge ? base : NULL);
-    if (token.kind == REFL_TOKEN_LIST) {
-        refl_go_to(r, start);
-        return read_list(r, to);
-    }
-    if (token.kind == REFL_TOKEN_BYTES)
-        return refl_list_of_bytes(token.text, to);
-    if (token.kind != REFL_TOKEN_TEXT)
-        return refl_token_value(&token, to);
-    const refl_string copy = {refl_own_text(r, token.text), token.text.length};
-    if (copy.text)
-        *to = (refl_value){.kind = REFL_VALUE_STRING, .owned = true, .string = copy};
-    return copy.text ? REFL_OK : REFL_ERROR_MEMORY;
+    refl_token_kind kind = REFL_TOKEN_NULL;
+    REFL_TRY(read_leaf(r, to, &kind));
+    if (kind == REFL_TOKEN_MAP)
+        return read_map(r, to, r->options.merge ? base : NULL);
+    return kind == REFL_TOKEN_LIST ? read_list(r, to) : REFL_OK;
 }
 
 refl_status refl_read_plain(refl_reader *r, refl_value *to)

@@ -4,7 +4,8 @@
 #include <string.h>
 
 /// A map without a version is of version 0. What is no map is left for the read to refuse.
-static refl_status find_version(refl_reader *r, const refl_form *form, unsigned *version)
+REFL_NOINLINE static refl_status find_version(refl_reader *r, const refl_form *form,
+                                              unsigned *version)
 {
     const refl_bookmark start = refl_here(r);
     refl_token token;
@@ -35,8 +36,8 @@ static refl_status take_document(refl_reader *r, refl_value *document)
     return REFL_OK;
 }
 
-static refl_status migrate(refl_reader *r, const refl_form *form, unsigned version,
-                           refl_value *document)
+REFL_NOINLINE static refl_status migrate(refl_reader *r, const refl_form *form, unsigned version,
+                                         refl_value *document)
 {
     const char *mark = refl_next_in_document(r) ? r->mark : r->at;
     REFL_TRY(take_document(r, document));

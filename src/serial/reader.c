@@ -1,25 +1,10 @@
-/// The course of a read: its transaction, what waits for its end, and the places of its errors.
+/// The course of a read: its transaction, and the paths of its errors.
 #include "serial/reader.h"
 
 #include "value/reach.h"
 #include "value/storage.h"
 
 #include <string.h>
-
-/// Where in the input something was asked for that happens only at the end.
-typedef struct refl_origin {
-    const refl_frame *path;
-    const char *mark;
-    const refl_hook *hook; // NULL if it only precedes a setter
-    void *argument;
-} refl_origin;
-
-typedef struct pending_link {
-    const refl_origin *origin;
-    const refl_form *form;
-    void *slot;
-    refl_string pointer;
-} pending_link;
 
 refl_status refl_error_in_frame(const refl_frame *frame)
 {
@@ -52,66 +37,6 @@ refl_status refl_report_unknown(refl_reader *r)
     return REFL_OK;
 }
 
-/// Copies each frame once, however many origins lie under it.
-static bool make_lasting(refl_reader *r, refl_frame *frame)
-{
-    if (!frame || frame->lasting)
-        return true;
-    refl_frame copy = *frame;
-    if (!make_lasting(r, frame->parent) ||
-        (copy.text && !(copy.text = refl_arena_copy(&r->arena, copy.text, copy.length))))
-        return false;
-    copy.parent = frame->parent ? frame->parent->lasting : NULL;
-    frame->lasting = refl_arena_copy(&r->arena, &copy, sizeof copy);
-    return frame->lasting != NULL;
-}
-
-static refl_origin *new_origin(refl_reader *r)
-{
-    refl_origin *origin = make_lasting(r, r->frame) ? REFL_ARENA_NEW(&r->arena, refl_origin) : NULL;
-    if (origin)
-        *origin = (refl_origin){.path = r->frame ? r->frame->lasting : NULL, .mark = r->mark};
-    return origin;
-}
-
-static refl_status run_from_origin(uintptr_t reader, void *instance, void *argument)
-{
-    const refl_origin *origin = argument;
-    ((refl_reader *)reader)->running = origin;
-    return origin->hook ? refl_hook_call(origin->hook, instance, origin->argument) : REFL_OK;
-}
-
-refl_status refl_call_later(refl_reader *r, const refl_hook *hook, void *instance, void *argument)
-{
-    refl_origin *origin = new_origin(r);
-    if (!origin)
-        return REFL_ERROR_MEMORY;
-    origin->hook = hook;
-    origin->argument = argument;
-    r->runner = (refl_hook){run_from_origin, (uintptr_t)r};
-    return refl_transaction_call(&r->transaction, &r->runner, instance, origin);
-}
-
-refl_status refl_set_later(refl_reader *r, const refl_property *property, void *owner,
-                           refl_value value)
-{
-    const refl_status status = refl_call_later(r, NULL, owner, NULL);
-    if (status == REFL_OK)
-        return refl_transaction_set(&r->transaction, property, owner, value);
-    refl_value_fini(&value);
-    return status;
-}
-
-refl_status refl_link_later(refl_reader *r, const refl_form *form, void *slot, refl_string pointer)
-{
-    const refl_origin *origin = new_origin(r);
-    const char *text = origin ? refl_arena_copy(&r->arena, pointer.text, pointer.length) : NULL;
-    pending_link *link = text ? refl_pile_push(&r->links, sizeof *link) : NULL;
-    if (link)
-        *link = (pending_link){origin, form, slot, {text, pointer.length}};
-    return link ? REFL_OK : REFL_ERROR_MEMORY;
-}
-
 refl_value *refl_keep(refl_reader *r, refl_value value)
 {
     refl_value *kept = refl_arena_copy(&r->arena, &value, sizeof value);
@@ -123,37 +48,15 @@ refl_value *refl_keep(refl_reader *r, refl_value value)
     return entry ? kept : NULL;
 }
 
-static refl_status point_links(refl_reader *r)
-{
-    REFL_TRY(refl_transaction_catch_up(&r->transaction));
-    for (size_t i = 0; i < r->links.count; i++) {
-        const pending_link *link = (const pending_link *)r->links.items + i;
-        void *target = NULL;
-        r->running = link->origin;
-        REFL_TRY(refl_link_follow(r->root, link->pointer, link->form->plan->element, &target));
-        refl_store_pointer(link->slot, target);
-        REFL_TRY(refl_transaction_refer(&r->transaction, link->form->type, link->slot));
-    }
-    r->running = NULL;
-    return REFL_OK;
-}
-
 refl_status refl_reader_end(refl_reader *r, refl_status status)
 {
-    if (status == REFL_OK && r->links.count > 0)
-        status = point_links(r);
-    status = refl_transaction_end(&r->transaction, status);
-    if (status != REFL_OK && r->running) {
-        r->mark = r->running->mark;
-        for (const refl_frame *frame = r->running->path; frame; frame = frame->parent)
-            refl_error_in_frame(frame);
-    }
+    status =
+        r->later ? refl_end_with_chores(r, status) : refl_transaction_end(&r->transaction, status);
     if (r->asides)
         refl_end_asides(r, status != REFL_OK);
     for (size_t i = 0; i < r->kept.count; i++)
         refl_value_fini(((refl_value **)r->kept.items)[i]);
     refl_pile_free(&r->kept);
-    refl_pile_free(&r->links);
     refl_pile_free(&r->spans);
     refl_pile_free(&r->type_names);
     if (r->text.data)
@@ -215,16 +118,30 @@ static refl_status list_doomed(refl_ref ref, const refl_plan *plan, refl_pile *d
     return status;
 }
 
-/// Lists where a merge has moved that memory, so that such references can follow it.
-static refl_status list_moved(refl_reader *r, refl_pile *moved)
+refl_status refl_list_moved(refl_transaction *t, size_t first, refl_pile *moved)
 {
-    REFL_TRY(refl_transaction_catch_up(&r->transaction));
-    const refl_pile *all = &r->transaction.relocations;
-    for (size_t i = 0; i < all->count; i++) {
+    REFL_TRY(refl_transaction_catch_up(t));
+    const refl_pile *all = &t->relocations;
+    for (size_t i = first; i < all->count; i++) {
         const refl_relocation *one = (const refl_relocation *)all->items + i;
         REFL_TRY(refl_relocation_add(moved, (const void *)one->from, one->size, one->to));
     }
     return REFL_OK;
+}
+
+refl_status refl_copy_saved(refl_spot from, void *to, size_t max_depth, refl_pile *moved)
+{
+    const refl_type *type = from.form->type;
+    refl_reader r;
+    refl_reader_open(&r, NULL, NULL, 0,
+                     &(refl_read_options){.merge = true, .max_depth = max_depth});
+    refl_status status = refl_transaction_begin(&r.transaction, (refl_ref){type, to});
+    r.transaction.extent = REFL_EXTENT_SAVED;
+    r.makes_spare = true;
+    r.root = (refl_spot){from.form, r.transaction.staged};
+    if (status == REFL_OK && (status = refl_fill(&r, type, r.root.at, from.at, false)) == REFL_OK)
+        status = refl_list_moved(&r.transaction, 0, moved);
+    return refl_reader_end(&r, status);
 }
 
 static refl_status stage(refl_reader *r, refl_ref ref, refl_pile *doomed)
@@ -252,7 +169,7 @@ refl_status refl_read_root(refl_reader *r, refl_ref ref, refl_status (*finish)(r
     if (status == REFL_OK && (status = stage(r, ref, &doomed)) == REFL_OK && finish)
         status = finish(r);
     if (status == REFL_OK && r->options.merge && doomed.count > 0)
-        status = list_moved(r, &moved);
+        status = refl_list_moved(&r->transaction, 0, &moved);
     status = refl_reader_end(r, status);
     if (status == REFL_OK && doomed.count > 0) {
         refl_retarget(ref, &moved);

@@ -2,6 +2,9 @@
 ///
 /// A function that reads or fills `to` expects the saved members there to be zero. If it fails,
 /// what it leaves there is fit to be released.
+///
+/// The deepest input must fit a small stack. So what needs room but does not recurse is kept out of
+/// line, as is each way to recurse that is an alternative to another.
 #ifndef REFL_SERIAL_READER_H
 #define REFL_SERIAL_READER_H
 
@@ -118,13 +121,16 @@ struct refl_reader {
     refl_read_options options; // with its defaults filled in
     bool last_key_wins;        // the whole input goes into a refl_value, which takes any JSON
     bool may_edit;             // the input is a document that a migration made
+    bool makes_spare;          // see refl_copy_saved
+    unsigned in_argument;      // above 0 while the value for a setter is read
     refl_spot root;
     refl_buffer text;
-    refl_pile type_names, links, kept, spans;
+    refl_pile type_names, kept, spans;
     struct aside *asides; // the last made
     refl_arena arena;
-    refl_hook runner;
-    const struct refl_origin *running;
+    struct refl_later *later; // NULL until something waits for the end
+    size_t chores;            // how much does
+    refl_arena *decimals;     // where numbers in a refl_value keep their digits, or NULL
     refl_transaction transaction;
     int placeholder;
 };
@@ -143,8 +149,16 @@ refl_status refl_reader_begin_in_place(refl_reader *r, refl_ref root,
                                        const refl_read_options *options);
 refl_status refl_reader_end(refl_reader *r, refl_status status);
 
+/// Gives `to`, which is all zero and no instance, copies of the saved members of `from`, as a merge
+/// keeps them. Adds to `moved` where the memory that `from` owns has its copy.
+refl_status refl_copy_saved(refl_spot from, void *to, size_t max_depth, refl_pile *moved);
+
 /// Makes `document`, which must last while it is read, the input.
 void refl_reader_use_document(refl_reader *r, const refl_value *document);
+
+/// Lets a number in a document keep the digits that it was read from, if they can matter.
+refl_status refl_keep_decimal(refl_arena *decimals, const refl_decimal *decimal,
+                              refl_value *number);
 
 /// The value that is next in a document, or NULL if the input is none.
 const refl_value *refl_next_in_document(const refl_reader *r);
@@ -197,6 +211,14 @@ refl_status refl_read_from(refl_reader *r, const refl_value *document, const ref
 
 /// Reads a new instance on the heap, which is in `*instance` only after a success.
 refl_status refl_read_new(refl_reader *r, const refl_form *form, const void *base, void **instance);
+
+/// Takes the start of a map, and fails for anything else.
+refl_status refl_open_map(refl_reader *r, refl_items *items);
+
+/// Moves to a map's next entry and holds its key. The caller drops that if there is `*more`.
+struct refl_held_key;
+refl_status refl_next_entry(refl_reader *r, refl_items *items, struct refl_held_key *key,
+                            bool *more);
 
 /// Reads the `$value` of a map that has that key, `$type` and no other.
 refl_status refl_enter_box(refl_reader *r, refl_items *box);
@@ -261,8 +283,27 @@ refl_status refl_fill_member(refl_reader *r, const refl_property *property, char
 /// Ends a struct with its members that are not saved.
 refl_status refl_fill_unsaved(refl_reader *r, const refl_type *type, char *to, const char *base);
 
-/// Makes the plain members that a codec stands for initial again, as its key is missing.
-refl_status refl_reset_decoded(refl_reader *r, const refl_type *type, void *to);
+/// Copies what a merge keeps, as refl_stage_copy does, and with it all that codecs save. The copies
+/// are new instances, so their load hooks run.
+refl_status refl_stage_kept(refl_reader *r, const refl_type *type, void *to, const void *from,
+                            refl_extent extent);
+
+/// Adds to `moved` where a merge has copied memory to, from relocation number `first` on.
+refl_status refl_list_moved(refl_transaction *t, size_t first, refl_pile *moved);
+
+/// Whether a codec saves more of such an instance than a copy takes along.
+bool refl_needs_recoding(const refl_form *form);
+
+/// Makes an all-zero `to` a copy of `from` through their codec. Release it whatever the outcome.
+refl_status refl_recode(const refl_form *form, void *to, const void *from);
+
+/// Exchanges all of two instances but their members of that extent. `a` has room for two.
+void refl_exchange_unstaged(const refl_type *type, char *a, void *b, refl_extent extent);
+
+/// For a missing key: makes the plain members that a codec stands for initial, or in a merge keeps
+/// them. The codec is that of `property`, or if that is NULL of `type`.
+refl_status refl_fill_decoded(refl_reader *r, const refl_type *type, const refl_property *property,
+                              void *to, const void *base);
 
 /// Frees the plain members that codecs replaced, after putting them back if the read failed.
 void refl_end_asides(refl_reader *r, bool undo);
@@ -270,26 +311,41 @@ void refl_end_asides(refl_reader *r, bool undo);
 /// Adds to the map in `to` the entries that only `base` has, and puts the keys of `base` first.
 refl_status refl_fill_entries(refl_reader *r, refl_value *to, const refl_value *base);
 
+/// Whether the address is among the bytes that will be moved into the target.
+bool refl_is_staged(const refl_reader *r, const void *address);
+
 /// Whether the address is in the target's own bytes, whose plain and transient members stay.
 bool refl_is_in_target(const refl_reader *r, const void *address);
 
 /* ---- What waits for the end of the read. A failure then is about the present place. ---- */
 
 refl_status refl_call_later(refl_reader *r, const refl_hook *hook, void *instance, void *argument);
+refl_status refl_load_later(refl_reader *r, const refl_type *type, void *instance);
+
+/// Takes `value`, even if it fails.
 refl_status refl_set_later(refl_reader *r, const refl_property *property, void *owner,
                            refl_value value);
-refl_status refl_link_later(refl_reader *r, const refl_form *form, void *slot, refl_string pointer);
+
+/// `start` is where the JSON Pointer can be read again, or NULL if the input is a document.
+refl_status refl_link_later(refl_reader *r, const refl_form *form, void *slot, refl_string pointer,
+                            const char *start);
+
+/// Ends the transaction of a read in which something waits.
+refl_status refl_end_with_chores(refl_reader *r, refl_status status);
 
 /// Grows with everything that is left for the end.
 REFL_INLINE size_t refl_waiting(const refl_reader *r)
 {
     const refl_transaction *t = &r->transaction;
-    return r->links.count + t->actions.count + t->references.count + t->deferred.count;
+    return r->chores + t->actions.count + t->references.count + t->deferred.count;
 }
 
 /// Checks an instance that has been read, and runs its REFL_ON_LOAD hooks once it is complete.
 /// `waiting` is what refl_waiting gave when it began.
 refl_status refl_run_load_hooks(refl_reader *r, const refl_type *type, void *to, size_t waiting);
+
+/// Calls those hooks now, a base's first.
+refl_status refl_call_load_hooks(const refl_type *type, void *instance);
 
 /// Takes a value, even if it fails, and finalises it when the read ends. NULL with an error.
 refl_value *refl_keep(refl_reader *r, refl_value value);
@@ -316,6 +372,12 @@ REFL_INLINE refl_status refl_skip(refl_reader *r)
 {
     size_t count = 0;
     return r->syntax->skip(r, &count);
+}
+
+/// Shortcuts double the stack that a level takes, and little of any document lies deep.
+REFL_INLINE bool refl_takes_shortcuts(const refl_reader *r)
+{
+    return r->depth < 20;
 }
 
 /// A place in the input to come back to.

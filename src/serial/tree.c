@@ -115,33 +115,27 @@ bool refl_tree_equivalent(const refl_value *a, const refl_value *b)
     return matches(a, b, leaves_equivalent);
 }
 
-static uint64_t stir(uint64_t hash, uint64_t with)
-{
-    hash = (hash ^ with) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 32;
-}
-
 /// Not the tables' hash, whose seed would make the same diff come out differently in each run.
 static uint64_t hash_text(refl_string text)
 {
     uint64_t hash = text.length;
     for (size_t i = 0; i < text.length; i++)
         hash = hash * 131 + (unsigned char)text.text[i];
-    return stir(hash, 0);
+    return refl_stir(hash, 0);
 }
 
 uint64_t refl_tree_hash(const refl_value *document)
 {
-    uint64_t hash = stir(1, document->kind);
+    uint64_t hash = refl_stir(1, document->kind);
     if (document->kind == REFL_VALUE_LIST) {
         refl_vector_each(element, refl_tree_list(document))
-            hash = stir(hash, refl_tree_hash(element));
+            hash = refl_stir(hash, refl_tree_hash(element));
     } else if (document->kind == REFL_VALUE_MAP) {
         for (refl_map_item item = {0}; refl_tree_next(document, &item);)
-            hash += stir(hash_text(refl_item_key(&item)), refl_tree_hash(item.value));
+            hash += refl_stir(hash_text(refl_item_key(&item)), refl_tree_hash(item.value));
     } else {
-        hash = stir(hash, document->kind == REFL_VALUE_STRING ? hash_text(document->string)
-                                                              : refl_value_bits(document));
+        hash = refl_stir(hash, document->kind == REFL_VALUE_STRING ? hash_text(document->string)
+                                                                   : refl_value_bits(document));
     }
     return hash;
 }

@@ -54,6 +54,13 @@ refl_status refl_tree_append(const refl_value *list, refl_value value);
 /// Removes a key, if the map has it.
 void refl_tree_erase(const refl_value *map, refl_string key);
 
+/// Adds to a hash.
+REFL_INLINE uint64_t refl_stir(uint64_t hash, uint64_t with)
+{
+    hash = (hash ^ with) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
 /// Whether two documents are written alike, but for the order of keys, and a hash to go with that.
 bool refl_tree_same(const refl_value *a, const refl_value *b);
 uint64_t refl_tree_hash(const refl_value *document);

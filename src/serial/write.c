@@ -15,8 +15,8 @@ enum {
 
 static const refl_string no_key = {"", 0};
 
-static refl_status write_through_temporary(refl_writer *w, const refl_field *field,
-                                           const char *owner)
+REFL_NOINLINE static refl_status write_through_temporary(refl_writer *w, const refl_field *field,
+                                                         const char *owner)
 {
     const refl_property *property = field->property;
     const refl_type *type = field->form.type;
@@ -118,8 +118,8 @@ static refl_status write_struct(refl_writer *w, const refl_form *form, const cha
     return refl_close_nest(w, &nest);
 }
 
-static refl_status write_sequence(refl_writer *w, const refl_form *form, const void *at,
-                                  const char *base)
+REFL_NOINLINE static refl_status write_sequence(refl_writer *w, const refl_form *form,
+                                                const void *at, const char *base)
 {
     const refl_type *type = form->type;
     const size_t length = refl_storage_length(type, at);
@@ -158,7 +158,7 @@ static refl_status write_key(refl_writer *w, refl_nest *nest, const refl_form *k
     return refl_next_in_nest(w, nest, (refl_string){w->text.data, w->text.size});
 }
 
-static refl_status write_map(refl_writer *w, const refl_form *form, const void *at)
+REFL_NOINLINE static refl_status write_map(refl_writer *w, const refl_form *form, const void *at)
 {
     const refl_type *type = form->type;
     const refl_form *element = refl_element_form(form);
@@ -209,7 +209,8 @@ static refl_status write_child(refl_writer *w, const refl_form *form, const void
     return refl_close_nest(w, &box);
 }
 
-static refl_status write_reference(refl_writer *w, const refl_type *target, const void *address)
+REFL_NOINLINE static refl_status write_reference(refl_writer *w, const refl_type *target,
+                                                 const void *address)
 {
     if (target->kind == REFL_KIND_OPAQUE)
         return refl_fail_unsaved(target);
@@ -247,7 +248,8 @@ static refl_status write_chars(refl_writer *w, const refl_type *type, const char
     return w->sink->text(w, (refl_string){text, length});
 }
 
-static refl_status write_encoded(refl_writer *w, const refl_form *form, const void *at)
+REFL_NOINLINE static refl_status write_encoded(refl_writer *w, const refl_form *form,
+                                               const void *at)
 {
     if (refl_is_scalar(form->type) && form->range)
         REFL_TRY(refl_check_scalar(form, at));

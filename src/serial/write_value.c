@@ -108,8 +108,8 @@ static refl_status looks_boxed(refl_writer *w, refl_ref map, bool *boxed)
 }
 
 /// The name of the box that a value needs to come back as it is, or NULL.
-static refl_status box_for(refl_writer *w, const refl_value *value, const refl_type *type,
-                           const char **name)
+REFL_NOINLINE static refl_status box_for(refl_writer *w, const refl_value *value,
+                                         const refl_type *type, const char **name)
 {
     if (value->kind == REFL_VALUE_MAP) {
         bool boxed = false;
@@ -159,7 +159,7 @@ static refl_status write_instance(refl_writer *w, const refl_value *value)
     return name ? refl_close_nest(w, &box) : REFL_OK;
 }
 
-static refl_status write_type(refl_writer *w, const refl_type *type)
+REFL_NOINLINE static refl_status write_type(refl_writer *w, const refl_type *type)
 {
     const char *name = NULL;
     refl_nest box;

@@ -159,11 +159,26 @@ static refl_status copy_step(refl_transaction *t, const refl_step *step, char *t
     case REFL_OP_ON_COPY:
         return refl_transaction_call(t, step->hook, to, from);
     case REFL_OP_ON_FINI:
+    case REFL_OP_OPAQUE:
         return REFL_OK;
     default:
         refl_copy_plain(step, to, from);
         return REFL_OK;
     }
+}
+
+static void copy_default(const refl_plan *plan, const refl_step *step, char *to)
+{
+    if (plan->image && step->op <= REFL_OP_CHARS)
+        refl_copy_plain(step, to + step->offset, (const char *)plan->image + step->offset);
+}
+
+static bool finalises_what_it_cannot_copy(const refl_plan *plan)
+{
+    ptrdiff_t excess = 0;
+    for (const refl_step *step = plan->strings; step < plan->end; step++)
+        excess += (step->op == REFL_OP_ON_FINI) - (step->op == REFL_OP_ON_COPY);
+    return excess > 0;
 }
 
 static refl_status copy_members(refl_transaction *t, const refl_plan *plan, char *to,
@@ -172,7 +187,9 @@ static refl_status copy_members(refl_transaction *t, const refl_plan *plan, char
     for (const refl_step *step = plan->steps; step < plan->end; step++) {
         if (step->op == REFL_OP_GUARD)
             step = refl_guard_last(step, from);
-        else if (step->op == REFL_OP_OPAQUE)
+        else if (t->under_fini > 0 && step->transient)
+            copy_default(plan, step, to);
+        else if (step->op == REFL_OP_OPAQUE && !t->is_cautious)
             return refl_fail_step(step);
         else if (copy_step(t, step, to + step->offset, from + step->offset) != REFL_OK)
             return step->op == REFL_OP_ON_COPY ? refl_failure() : refl_error_in_member(step);
@@ -206,9 +223,12 @@ static refl_status copy_run(refl_transaction *t, runs_pair run, refl_extent exte
     }
     if (extent == REFL_EXTENT_INSTANCE)
         REFL_TRY(refl_prepare_instances(run.type, plan, run.to, run.count));
+    const bool closes = t->is_cautious && finalises_what_it_cannot_copy(plan);
+    t->under_fini += closes;
     for (size_t i = 0; i < run.count; i++)
         if (copy_members(t, plan, run.to + i * size, run.from + i * size) != REFL_OK)
             return run.count > 1 ? refl_error_in_index(i) : refl_failure();
+    t->under_fini -= closes;
     return REFL_OK;
 }
 

@@ -17,7 +17,8 @@ static void start(refl_transaction *t, refl_ref target, refl_extent extent)
     t->target = target;
     t->staged = NULL;
     t->extent = extent;
-    t->depth = t->in_union = 0;
+    t->depth = t->in_union = t->under_fini = 0;
+    t->is_cautious = false;
     t->relocations = REFL_PILE_IN(t->relocation_room);
     t->references = t->actions = t->deferred = (refl_pile){0};
     t->new_members.allocated = t->old_members.allocated = NULL;
@@ -103,7 +104,9 @@ static refl_status run_actions(const refl_transaction *t, size_t *done)
 {
     for (*done = 0; *done < t->actions.count; ++*done) {
         const refl_action *action = (refl_action *)t->actions.items + *done;
-        if (action->hook)
+        if (action->is_internal)
+            REFL_TRY(action->hook->dispatch(action->hook->which, NULL, action->argument));
+        else if (action->hook)
             REFL_TRY(refl_hook_call(action->hook, action->instance, action->argument));
         else if (refl_accessor_write(action->property, action->instance, &action->value) != REFL_OK)
             return refl_error_in_name(action->property->name);

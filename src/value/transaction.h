@@ -23,6 +23,7 @@ typedef struct refl_action {
     void *argument;
     refl_value value, previous;
     bool undoable;
+    bool is_internal; // the hook is refl's own, so its error keeps its path
 } refl_action;
 
 typedef struct refl_transaction {
@@ -32,6 +33,11 @@ typedef struct refl_transaction {
         extent; // which members are replaced; set it to REFL_EXTENT_SAVED to keep transients
     unsigned depth;
     unsigned in_union; // above 0 while a union's member, which the target may lack, is staged
+    /// The copy is for a merge or a patch, which the user did not ask to copy anything. It leaves
+    /// out members whose types are not reflected, and what a fini hook with no copy hook might
+    /// close twice: the transient members under it.
+    bool is_cautious;
+    unsigned under_fini;
     refl_pile relocations, references, actions, deferred;
     refl_relocation relocation_room[16];
     refl_scratch new_members, old_members;

@@ -85,8 +85,8 @@ static void depth_is_limited_exactly(void **state)
     for (size_t which = 0; which < 8; which++) {
         assert_ok(read_deep(which, REFL_DEFAULT_MAX_DEPTH, 0));
         assert_fails(read_deep(which, REFL_DEFAULT_MAX_DEPTH + 1, 0), REFL_ERROR_LIMIT,
-                     "nested more than 512 deep; raise max_depth");
-        assert_fails(read_deep(which, 100000, 0), REFL_ERROR_LIMIT, "512 deep");
+                     "nested more than 100 deep; raise max_depth");
+        assert_fails(read_deep(which, 100000, 0), REFL_ERROR_LIMIT, "100 deep");
         assert_ok(read_deep(which, 600, 600));
         assert_fails(read_deep(which, 4, 3), REFL_ERROR_LIMIT, "more than 3 deep");
     }
@@ -103,9 +103,9 @@ static void what_is_written_can_be_read_at_the_same_depth(void **state)
     refl_buffer out = {0};
     for (route way = BY_JSON; way < ROUTE_COUNT; way++)
         assert_ok(send(way, refl_ref_of(Node, &nodes[1]), copy, (refl_read_options){0}));
-    assert_unwritable(refl_ref_of(Node, nodes), REFL_ERROR_LIMIT, "512 deep");
+    assert_unwritable(refl_ref_of(Node, nodes), REFL_ERROR_LIMIT, "100 deep");
     assert_ok(
-        refl_json_write(refl_ref_of(Node, nodes), &out, &(refl_write_options){.max_depth = 513}));
+        refl_json_write(refl_ref_of(Node, nodes), &out, &(refl_write_options){.max_depth = 101}));
     refl_buffer_free(&out);
     refl_delete(copy);
 }
@@ -152,7 +152,7 @@ static void nested_cbor_lengths_cannot_claim_the_same_bytes(void **state)
     const refl_buffer input = nested("\x99\x7F\x7F", "", "", 12000);
     const size_t before = heap.total;
     assert_fails(read_new(refl_typeof(Tree), REFL_FORMAT_CBOR, input, (refl_read_options){0}),
-                 REFL_ERROR_LIMIT, "512 deep");
+                 REFL_ERROR_LIMIT, "100 deep");
     assert_true(heap.total - before < 2 * input.size * sizeof(Tree));
 }
 
@@ -177,6 +177,36 @@ REFL_VECTOR(Texts, char *);
 REFL_VECTOR(Records, Record);
 REFL_VECTOR(AllChecked, Checked);
 REFL_MAP(Index, char *, int);
+
+struct Dial;
+static int64_t get_turn(const struct Dial *dial);
+static void set_turn(struct Dial *dial, int64_t turn);
+static bool is_turned(const struct Dial *dial);
+REFL_STRUCT(Dial,
+    REFL_TYPE(REFL_ON_LOAD(is_turned));
+    REFL_ACCESSOR(int64_t, turn, get_turn, set_turn, REFL_DEFAULT(2));
+    int64_t twice;
+    char label[16];
+);
+REFL_VECTOR(Dials, Dial);
+REFL_VECTOR(Nodes, Node);
+REFL_STRUCT(Web, REFL_PROPERTY(struct Web *[1], first););
+REFL_VECTOR(Webs, Web);
+
+static int64_t get_turn(const Dial *dial)
+{
+    return dial->twice / 2;
+}
+
+static void set_turn(Dial *dial, int64_t turn)
+{
+    dial->twice = 2 * turn;
+}
+
+static bool is_turned(const Dial *dial)
+{
+    return dial->twice > 0;
+}
 
 /// Beside the input, a read may hold twice its result and a little that does not grow.
 static void assert_frugal(const refl_type *type, refl_buffer input)
@@ -219,6 +249,9 @@ static void peak_memory_is_the_input_and_twice_the_result(void **state)
         assert_frugal(refl_typeof(Records), list_of("{},", count));
         assert_frugal(refl_typeof(Records), list_of("{'inner':{},'nests':true},", count / 4));
         assert_frugal(refl_typeof(AllChecked), list_of("{'n':2},", count));
+        assert_frugal(refl_typeof(Nodes), list_of("{'head':'/999'},", count));
+        assert_frugal(refl_typeof(Webs), list_of("{'first':['/999']},", count));
+        assert_frugal(refl_typeof(Dials), list_of("{'turn':5},{},", count));
         assert_frugal(refl_typeof(refl_value), list_of("[1],{'a':''},", count / 4));
     }
     for (size_t count = 20000; count < 200000; count *= 2) {

@@ -172,7 +172,7 @@ static void nested_migrations_copy_nothing_twice(void **state)
 {
     (void)state;
     enum {
-        DEPTH = 100
+        DEPTH = REFL_DEFAULT_MAX_DEPTH - 1
     };
     refl_buffer text = {0};
     Timer timer = {0};

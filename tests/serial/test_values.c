@@ -98,12 +98,12 @@ static void a_value_that_borrows_itself_is_refused(void **state)
     (void)state;
     refl_value value = {.kind = REFL_VALUE_INSTANCE};
     value.ref = refl_value_ref(&value);
-    assert_unwritable(value.ref, REFL_ERROR_LIMIT, "nested more than 512 deep");
+    assert_unwritable(value.ref, REFL_ERROR_LIMIT, "nested more than 100 deep");
     refl_list list = {&value, 1, 1};
     value = (refl_value){.kind = REFL_VALUE_LIST, .ref = refl_ref_of(refl_list, &list)};
-    assert_unwritable(refl_value_ref(&value), REFL_ERROR_LIMIT, "nested more than 512 deep");
+    assert_unwritable(refl_value_ref(&value), REFL_ERROR_LIMIT, "nested more than 100 deep");
     assert_fails(refl_document_read(refl_value_ref(&(refl_value){0}), &value, NULL),
-                 REFL_ERROR_LIMIT, "nested more than 512 deep");
+                 REFL_ERROR_LIMIT, "nested more than 100 deep");
 }
 
 static void a_document_may_lie_in_its_target(void **state)

@@ -1,4 +1,5 @@
 /// The syntax of JSON (RFC 8259), with comments and trailing commas unless the read is strict.
+#include "serial/document.h"
 #include "serial/json/syntax.h"
 #include "serial/quick/reading.h"
 
@@ -160,8 +161,8 @@ static refl_status finish(refl_reader *r)
     return r->at == r->end ? REFL_OK : refl_json_fail_at(r, r->at, "the end of the input");
 }
 
-refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t size,
-                              const refl_read_options *options)
+REFL_INLINE refl_status read_text(bool quick, refl_arena *decimals, refl_ref ref, const char *text,
+                                  size_t size, const refl_read_options *options)
 {
     refl_reader r;
     refl_quick_state state;
@@ -169,6 +170,7 @@ refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t
         return REFL_OK;
     char first = 0;
     REFL_TRY(refl_reader_open(&r, quick ? &syntax : &rules_alone, text, size, options));
+    r.decimals = decimals;
     if (quick)
         refl_allow_shortcuts(&r, &state);
     if (!r.options.strict && size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
@@ -179,6 +181,18 @@ refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t
     }
     r.mark = r.at;
     return refl_read_root(&r, ref, finish);
+}
+
+refl_status refl_json_read_as(bool quick, refl_ref ref, const char *text, size_t size,
+                              const refl_read_options *options)
+{
+    return read_text(quick, NULL, ref, text, size, options);
+}
+
+refl_status refl_json_read_exactly(refl_value *document, const char *text, size_t size,
+                                   const refl_read_options *options, refl_arena *decimals)
+{
+    return read_text(false, decimals, refl_value_ref(document), text, size, options);
 }
 
 refl_status refl_json_read(refl_ref ref, const char *text, size_t size,

@@ -22,14 +22,19 @@ typedef struct refl_job {
     const bool *kept;
     const refl_type *real; // what a struct says of its type, if it says anything
     bool is_new;
+    bool has_spare;
 } refl_job;
 
 /// Whether the value cannot take a node's edits piece by piece, so that the part is read anew.
 refl_status refl_needs_replacing(const refl_patch_node *node, const refl_part *part, bool *needs);
 
+/// Whether the edits lie in a struct that a load hook or a setter may edit too.
+bool refl_meets_user_code(const refl_patch_node *node, size_t room);
+
 /// Gives the value the shape of an overlay whose root does not need replacing, clears what is to be
-/// read, and fills in the job that reads it. All of that is in the journal.
-refl_status refl_jobs_prepare(refl_overlay *o, refl_journal *j, refl_job *root);
+/// read, and fills in the job that reads it. All of that is in the journal. One that watches
+/// references edits them anywhere, so only a spare of the whole value will do: `spares_all`.
+refl_status refl_jobs_prepare(refl_overlay *o, refl_journal *j, bool spares_all, refl_job *root);
 
 /// What an instance says that it is, or NULL if its type has no REFL_DYNAMIC_TYPE.
 const refl_type *refl_claimed_type(const refl_part *part);

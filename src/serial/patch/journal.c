@@ -9,7 +9,7 @@ void *refl_journal_add(refl_journal *j, size_t size, void (*undo)(refl_deed *),
 {
     refl_deed *deed = refl_arena_array(&j->arena, 1, size);
     if (deed) {
-        *deed = (refl_deed){j->last, undo, finish};
+        *deed = (refl_deed){j->last, undo, finish, j->open};
         j->last = deed;
     }
     return deed;
@@ -21,13 +21,19 @@ char *refl_journal_room(refl_journal *j, const refl_type *type, size_t count)
     return room ? room + (refl_align_up((uintptr_t)room, type->align) - (uintptr_t)room) : NULL;
 }
 
-void refl_journal_end(refl_journal *j, refl_status status)
+void refl_journal_end(refl_journal *j, refl_ref root, refl_status status)
 {
+    const bool takes_back = status != REFL_OK && j->ran_user_code;
+    if (takes_back)
+        refl_spares_inspect(j);
     for (refl_deed *deed = j->last; deed; deed = deed->earlier) {
-        void (*end)(refl_deed *) = status == REFL_OK ? deed->finish : deed->undo;
+        const bool stands = status == REFL_OK || refl_spare_is_needed(deed->spare);
+        void (*end)(refl_deed *) = stands ? deed->finish : deed->undo;
         if (end)
             end(deed);
     }
+    if (takes_back)
+        refl_spares_settle(j, root);
     refl_pile_free(&j->moves);
 }
 
@@ -36,6 +42,7 @@ typedef struct slot_deed {
     const refl_type *type;
     void *at;
     refl_value old; // of a reference: its bytes
+    void *target;   // and where it was pointed
 } slot_deed;
 
 static void destroy(refl_deed *deed)
@@ -63,6 +70,22 @@ static void point_back(refl_deed *deed)
     memcpy(pointed->at, &pointed->old, pointed->type->size);
 }
 
+static void point_back_unless_changed(refl_deed *deed)
+{
+    const slot_deed *pointed = (slot_deed *)deed;
+    if (refl_reference_get(pointed->type, pointed->at) == pointed->target)
+        point_back(deed);
+}
+
+refl_status refl_journal_outlasts(void *journal, void *start, size_t size)
+{
+    for (refl_deed *deed = ((refl_journal *)journal)->last; deed; deed = deed->earlier)
+        if (deed->undo == point_back &&
+            (uintptr_t)((slot_deed *)deed)->at - (uintptr_t)start < size)
+            *deed = (refl_deed){deed->earlier, point_back_unless_changed, NULL, NULL};
+    return REFL_OK;
+}
+
 refl_status refl_journal_point(refl_journal *j, const refl_type *type, void *slot, void *target)
 {
     if (refl_reference_get(type, slot) == target)
@@ -72,6 +95,7 @@ refl_status refl_journal_point(refl_journal *j, const refl_type *type, void *slo
         return REFL_ERROR_MEMORY;
     pointed->type = type;
     pointed->at = slot;
+    pointed->target = target;
     memcpy(&pointed->old, slot, type->size);
     refl_reference_set(type, slot, target);
     return REFL_OK;

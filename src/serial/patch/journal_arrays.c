@@ -12,6 +12,7 @@ typedef struct rearrangement {
     char *window;                  // their bytes
     bool *stays;                   // for each of them
     bool in_place;                 // or else the old storage is set aside, untouched
+    const refl_patch_node *placed; // once all elements are where it says
     refl_scratch header_room;
     char *header; // the container as it was, unless its elements lie in it
 } rearrangement;
@@ -37,10 +38,33 @@ static size_t run_of(const rearrangement *r, size_t count)
     return refl_is_contiguous(r->array.form->type) ? count : 1;
 }
 
+/// The old index of a piece's first element, or SIZE_MAX for a new element.
+static size_t origin_of(const refl_piece *piece, const refl_patch_node *array)
+{
+    if (!piece->node)
+        return piece->first;
+    return refl_is_native(piece->node, array) ? piece->node->index : SIZE_MAX;
+}
+
+/// Hooks may have replaced what an element's unsaved members own, so it goes back as it is now.
+static void refresh_old(const rearrangement *r)
+{
+    const refl_piece *piece = NULL;
+    REFL_EACH_PIECE(piece, position, r->placed->pieces)
+    {
+        const size_t origin = origin_of(piece, r->placed);
+        for (size_t i = 0; origin >= r->first && origin < r->end && i < piece->count; i++)
+            memcpy(r->in_place ? saved(r, origin + i) : old_address(r, origin + i),
+                   element_in(r, r->array.at, position + i), r->element->size);
+    }
+}
+
 static void put_back(refl_deed *deed)
 {
     rearrangement *r = (rearrangement *)deed;
     const refl_type *type = r->array.form->type;
+    if (r->placed)
+        refresh_old(r);
     if (!r->in_place)
         refl_storage_release(type, r->array.at);
     if (r->header)
@@ -79,14 +103,6 @@ static bool fits_in_place(const rearrangement *r, size_t length)
     default:
         return true;
     }
-}
-
-/// The old index of a piece's first element, or SIZE_MAX for a new element.
-static size_t origin_of(const refl_piece *piece, const refl_patch_node *array)
-{
-    if (!piece->node)
-        return piece->first;
-    return refl_is_native(piece->node, array) ? piece->node->index : SIZE_MAX;
 }
 
 static void find_window(rearrangement *r, const refl_patch_node *node)
@@ -184,5 +200,6 @@ refl_status refl_journal_rearrange(refl_journal *j, const refl_part *array,
                      ? refl_journal_create(j, r->element, element_in(r, array->at, position))
                      : place_old(j, r, position, origin, piece->count));
     }
+    r->placed = node;
     return doom_removed(j, r);
 }

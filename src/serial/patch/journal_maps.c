@@ -148,6 +148,19 @@ static bool next_item(const refl_part *map, refl_map_item *item)
     return refl_ops_of(map->form->type)->next(map->form->type, map->at, item);
 }
 
+/// Hooks may have replaced what a value's unsaved members own, so it goes back as it is now.
+static void refresh_old_map(refl_deed *deed)
+{
+    const key_deed *d = (key_deed *)deed;
+    const refl_part old = {.form = d->map.form, .at = d->value};
+    for (refl_map_item item = {0}; next_item(&d->map, &item); item.index++) {
+        void *to = value_for(&old, (refl_string){item.key, item.key_size});
+        if (to)
+            memcpy(to, item.value, old.form->plan->element->size);
+    }
+    put_old_map_back(deed);
+}
+
 /// Gives `map` the keys of `old` with no values yet, since adding a key may move the others'.
 static refl_status rebuild_keys(refl_journal *j, const refl_part *old, const refl_part *map,
                                 const refl_patch_node *node)
@@ -189,6 +202,7 @@ static refl_status rebuild(refl_journal *j, const refl_part *map, const refl_pat
                                           memcpy(item.value, from, element->size))
                       : refl_journal_create(j, element, item.value));
     }
+    d->deed.undo = refresh_old_map;
     return REFL_OK;
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct call_deed {
     refl_deed deed;
-    const refl_journal *journal;
+    const bool *needed;
     void *instance;
     const refl_type *type;
     const refl_property *property;
@@ -24,7 +24,7 @@ static void forget_old(refl_deed *deed)
 static void set_old(refl_deed *deed)
 {
     const call_deed *d = (call_deed *)deed;
-    if (d->journal->ran_user_code)
+    if (*d->needed)
         refl_accessor_write(d->property, d->instance, &d->old);
     forget_old(deed);
 }
@@ -32,60 +32,111 @@ static void set_old(refl_deed *deed)
 static void load_again(refl_deed *deed)
 {
     const call_deed *d = (call_deed *)deed;
-    for (size_t i = 0; d->journal->ran_user_code && i <= d->type->detail.depth; i++) {
-        const refl_hook *hook = refl_note_hook(d->type->detail.ancestors[i]->notes, REFL_HOOK_LOAD);
-        if (hook)
-            hook->dispatch(hook->which, d->instance, NULL);
-    }
+    if (*d->needed)
+        refl_call_load_hooks(d->type, d->instance);
 }
 
-refl_status refl_journal_will_load(refl_journal *j, const refl_part *part)
+refl_status refl_journal_will_load(refl_journal *j, const refl_part *part, const bool *needed)
 {
     if (!refl_hook_of(part->form->type, REFL_HOOK_LOAD))
         return REFL_OK;
     call_deed *d = refl_journal_add(j, sizeof *d, load_again, NULL);
     if (d)
-        *d = (call_deed){d->deed, j, part->at, part->form->type, NULL, {0}};
+        *d = (call_deed){d->deed, needed, part->at, part->form->type, NULL, {0}};
     return d ? REFL_OK : REFL_ERROR_MEMORY;
 }
 
-static refl_status remember_accessor(refl_journal *j, const refl_part *part)
+static refl_status remember_accessor(refl_journal *j, const refl_part *part, const bool *needed)
 {
+    if (!part->proxied->property->detail.member->setter)
+        return REFL_OK;
     call_deed *d = refl_journal_add(j, sizeof *d, NULL, forget_old);
     if (!d)
         return REFL_ERROR_MEMORY;
-    *d = (call_deed){d->deed, j, part->at, NULL, part->proxied->property, {0}};
+    *d = (call_deed){d->deed, needed, part->at, NULL, part->proxied->property, {0}};
     REFL_TRY(refl_accessor_read(d->property, d->instance, &d->old));
     d->deed.undo = set_old;
     return REFL_OK;
 }
 
-static refl_status renew_instance(refl_journal *j, const refl_part *part);
+typedef refl_status part_action(refl_journal *j, const refl_part *part, const bool *needed);
 
-/// Covers the setters, load hooks and decoders in a part's own bytes, which outlast a failure.
-static refl_status remember_calls(refl_journal *j, const refl_part *part)
+/// Acts on the members or elements that a part always has in its own bytes.
+static refl_status each_inside(refl_journal *j, const refl_part *part, const bool *needed,
+                               part_action *act)
 {
     const refl_form *form = part->form;
-    if (part->proxied)
-        return part->proxied->property->detail.member->setter ? remember_accessor(j, part)
-                                                              : REFL_OK;
-    if (form->movable && form->plan->whole && !form->prepares)
-        return REFL_OK;
-    if (form->kind == REFL_FORM_CODEC)
-        return renew_instance(j, part);
-    REFL_TRY(refl_journal_will_load(j, part));
     for (size_t i = 0; form->kind == REFL_FORM_STRUCT && i < form->fields->count; i++) {
         const refl_part member = refl_part_field(part, &form->fields->items[i]);
         if (!form->fields->items[i].property->detail.member->tag)
-            REFL_TRY(remember_calls(j, &member));
+            REFL_TRY(act(j, &member, needed));
     }
     if (form->kind == REFL_FORM_ARRAY && !refl_element_form(form))
         return refl_failure();
     for (size_t i = 0; form->kind == REFL_FORM_ARRAY && i < form->type->length; i++) {
         const refl_part element = refl_part_element(part, i);
-        REFL_TRY(remember_calls(j, &element));
+        REFL_TRY(act(j, &element, needed));
     }
     return REFL_OK;
+}
+
+static bool is_all_staged(const refl_form *form)
+{
+    return form->movable && form->plan->whole && !form->prepares;
+}
+
+static refl_status renew_instance(refl_journal *j, const refl_part *part);
+
+/// Covers the setters, load hooks and decoders in a part's own bytes, which outlast a failure.
+static refl_status remember_calls(refl_journal *j, const refl_part *part, const bool *needed)
+{
+    if (part->proxied)
+        return remember_accessor(j, part, needed);
+    if (is_all_staged(part->form))
+        return REFL_OK;
+    if (part->form->kind == REFL_FORM_CODEC)
+        return renew_instance(j, part);
+    REFL_TRY(refl_journal_will_load(j, part, needed));
+    return each_inside(j, part, needed, remember_calls);
+}
+
+typedef struct recoded {
+    refl_deed deed;
+    const bool *needed;
+    const refl_type *type;
+    char *at, *copy;
+} recoded;
+
+static void release_recoded(refl_deed *deed)
+{
+    const recoded *d = (recoded *)deed;
+    refl_release_instance(d->type, d->copy);
+}
+
+static void use_recoded(refl_deed *deed)
+{
+    const recoded *d = (recoded *)deed;
+    if (*d->needed)
+        refl_exchange_unstaged(d->type, d->copy, d->at, REFL_EXTENT_SAVED);
+    release_recoded(deed);
+}
+
+refl_status refl_journal_remember_unstaged(refl_journal *j, const refl_part *part,
+                                           const bool *needed)
+{
+    const refl_type *type = part->form->type;
+    if (part->proxied)
+        return remember_accessor(j, part, needed);
+    if (is_all_staged(part->form) || type->kind == REFL_KIND_OPAQUE)
+        return REFL_OK;
+    if (!refl_needs_recoding(part->form))
+        return each_inside(j, part, needed, refl_journal_remember_unstaged);
+    char *copy = refl_journal_room(j, type, 2);
+    recoded *d = copy ? refl_journal_add(j, sizeof *d, use_recoded, release_recoded) : NULL;
+    if (!d)
+        return REFL_ERROR_MEMORY;
+    *d = (recoded){d->deed, needed, type, part->at, copy};
+    return refl_recode(part->form, copy, part->at);
 }
 
 /* ---- One member or element ---- */
@@ -155,11 +206,12 @@ static refl_status renew_instance(refl_journal *j, const refl_part *part)
     return refl_prepare(part->form, part->at);
 }
 
-refl_status refl_journal_clear(refl_journal *j, const refl_part *part)
+refl_status refl_journal_clear(refl_journal *j, const refl_part *part, bool is_new)
 {
+    static const bool never = false;
     if (part->form->type->flags & REFL_FLAG_FLEXIBLE)
         return refl_fail(REFL_ERROR_OWNERSHIP, "refl cannot make room for a flexible array member");
-    REFL_TRY(remember_calls(j, part));
+    REFL_TRY(remember_calls(j, part, is_new ? &never : &j->ran_user_code));
     cleared *d = set_aside(j, part, REFL_EXTENT_SAVED);
     if (!d)
         return refl_failure();
@@ -279,11 +331,11 @@ refl_status refl_journal_clear_fields(refl_journal *j, const refl_part *owner,
     for (const refl_field *const *at = fields; *at; at++) {
         const refl_part part = refl_part_field(owner, *at);
         if ((*at)->property->flags & REFL_FLAG_FLEXIBLE)
-            return refl_journal_clear(j, owner);
+            return refl_journal_clear(j, owner, false);
         if (refl_property_is_live((*at)->property, owner->at) &&
             !refl_is_counted((*at)->form.type) &&
             (part.proxied || extent_of(*at) == REFL_EXTENT_SAVED))
-            REFL_TRY(remember_calls(j, &part));
+            REFL_TRY(remember_calls(j, &part, &j->ran_user_code));
     }
     // Bits go back after the tags that say whether they are live.
     for (const refl_field *const *at = fields; *at; at++)

@@ -10,7 +10,7 @@
 typedef struct patcher {
     refl_ref target;
     refl_patch_options options;
-    bool guarded;
+    bool guarded, spares_all;
     refl_overlay overlay;
     refl_journal journal;
     refl_value before, after; // the whole file, if it is needed
@@ -29,8 +29,10 @@ static refl_status run_operations(patcher *p, const refl_value *operations, bool
 {
     REFL_TRY(lay_over(p, NULL, operations));
     REFL_TRY(refl_disturbs_references(&p->overlay, &p->journal.watches));
-    if (p->journal.watches)
-        REFL_TRY(refl_has_references(p->target, whole));
+    if (!p->journal.watches)
+        return REFL_OK;
+    p->spares_all = refl_meets_user_code(p->overlay.root, p->options.write.max_depth);
+    REFL_TRY(refl_has_references(p->target, whole));
     if (!*whole)
         return REFL_OK;
     REFL_TRY(refl_document_write(p->target, &p->before, &p->options.write));
@@ -41,7 +43,7 @@ static refl_status edit(patcher *p, bool whole, refl_job *jobs)
 {
     if (whole)
         REFL_TRY(refl_overlay_render(&p->overlay, p->overlay.root, &p->after));
-    REFL_TRY(refl_jobs_prepare(&p->overlay, &p->journal, jobs));
+    REFL_TRY(refl_jobs_prepare(&p->overlay, &p->journal, p->spares_all, jobs));
     REFL_TRY(refl_journal_follow(&p->journal, p->target));
     return refl_jobs_run(&p->journal, p->target, jobs, whole ? &p->after : NULL, &p->options.read);
 }
@@ -52,7 +54,7 @@ static refl_status go_back(patcher *p, refl_status status)
     char path[REFL_QUOTED_MAX * 4], cause[REFL_QUOTED_MAX * 8];
     (void)snprintf(path, sizeof path, "%s", refl_last_error()->path);
     (void)snprintf(cause, sizeof cause, "%s", refl_last_error()->cause);
-    refl_journal_end(&p->journal, status);
+    refl_journal_end(&p->journal, p->target, status);
     refl_fail(status, "%s", cause);
     refl_error_in_step(path, strlen(path));
     return refl_error_of(p->target.type->name);
@@ -74,7 +76,7 @@ static refl_status apply(patcher *p, const refl_value *operations)
     const refl_status status = edit(p, whole, &jobs);
     if (status != REFL_OK)
         return go_back(p, status);
-    refl_journal_end(&p->journal, REFL_OK);
+    refl_journal_end(&p->journal, p->target, REFL_OK);
     refl_jobs_notify(&jobs, refl_part_of(p->target));
     return REFL_OK;
 }
@@ -97,13 +99,13 @@ refl_status refl_patch_apply(refl_ref target, const refl_value *operations, bool
 }
 
 static refl_status read_operations(const char *text, size_t size, const refl_patch_options *given,
-                                   refl_value *operations)
+                                   refl_value *operations, refl_arena *decimals)
 {
     refl_read_options options = given->read;
     options.merge = false;
     options.plain_values = options.unique_keys = true;
     options.max_depth = refl_patch_depth(given);
-    return refl_json_read(refl_value_ref(operations), text, size, &options);
+    return refl_json_read_exactly(operations, text, size, &options, decimals);
 }
 
 refl_status refl_patch_with(refl_ref ref, const char *text, size_t size,
@@ -112,12 +114,14 @@ refl_status refl_patch_with(refl_ref ref, const char *text, size_t size,
     REFL_TRY(refl_check_ref(ref));
     const refl_patch_options given = options ? *options : (refl_patch_options){0};
     refl_value operations = {0};
-    refl_status status = read_operations(text, size, &given, &operations);
+    refl_arena decimals = {0};
+    refl_status status = read_operations(text, size, &given, &operations, &decimals);
     if (status == REFL_OK)
         status = refl_patch_apply(ref, &operations, false, &given);
     if (status == REFL_OK)
         refl_report_operations(&operations, &given);
     refl_value_fini(&operations);
+    refl_arena_close(&decimals, false);
     return status;
 }
 

@@ -112,7 +112,7 @@ static refl_status prepare_held(const preparer *p, refl_patch_node *node, refl_j
         return prepare_inside(p, node, job);
     job->kind = REFL_JOB_PART;
     REFL_TRY(take_document(p, node, job));
-    return refl_journal_clear(p->journal, &job->part);
+    return refl_journal_clear(p->journal, &job->part, job->is_new);
 }
 
 static refl_status prepare_array(const preparer *p, const refl_patch_node *node, refl_job *job)
@@ -208,7 +208,7 @@ static bool goes_to_rest(const choice *c, const refl_entry *entry)
     return c->rest.form && !refl_find_key(c->owner->form->fields, entry->key);
 }
 
-static refl_status choose_for(choice *c, const refl_entry *entry)
+REFL_NOINLINE static refl_status choose_for(choice *c, const refl_entry *entry)
 {
     const refl_field *written = refl_part_field_at(c->owner, entry->key);
     const refl_field *field = field_for(c->owner, entry->key);
@@ -239,8 +239,8 @@ static refl_status add_to_document(const preparer *p, const choice *c, const ref
 }
 
 /// An object with what the patched file holds for the chosen fields and under no field's key.
-static refl_status gather_document(const preparer *p, const choice *c, refl_patch_node *node,
-                                   refl_job *job)
+REFL_NOINLINE static refl_status gather_document(const preparer *p, const choice *c,
+                                                 refl_patch_node *node, refl_job *job)
 {
     const refl_fields *fields = c->owner->form->fields;
     refl_value *document = refl_overlay_document(p->overlay);
@@ -279,7 +279,7 @@ static refl_status add_field_job(const preparer *p, const choice *c, const refl_
     return take_document(p, entry->node, child);
 }
 
-static refl_status start_choice(const preparer *p, choice *c)
+REFL_NOINLINE static refl_status start_choice(const preparer *p, choice *c)
 {
     refl_arena *arena = &p->journal->arena;
     const size_t count = c->owner->form->type->property_count;
@@ -294,7 +294,8 @@ static refl_status prepare_struct(const preparer *p, refl_patch_node *node, refl
 {
     choice c = {.owner = &job->part};
     job->real = refl_claimed_type(&job->part);
-    REFL_TRY(refl_journal_will_load(p->journal, &job->part));
+    if (!job->has_spare)
+        REFL_TRY(refl_journal_will_load(p->journal, &job->part, &p->journal->ran_user_code));
     REFL_TRY(start_choice(p, &c));
     for (const refl_entry *entry = node->first; entry; entry = entry->next)
         if (refl_is_touched(entry) && !goes_to_rest(&c, entry))
@@ -310,10 +311,46 @@ static refl_status prepare_struct(const preparer *p, refl_patch_node *node, refl
     return c.count > 0 ? refl_journal_clear_fields(p->journal, &job->part, c.chosen) : REFL_OK;
 }
 
+/// Whether code of the user's will run that may edit the struct, and that is not its own undoing.
+REFL_NOINLINE static bool runs_user_code(const refl_patch_node *node, const refl_part *inside)
+{
+    if (inside->form->kind != REFL_FORM_STRUCT)
+        return false;
+    size_t touched = 0;
+    bool sets = false;
+    for (const refl_entry *entry = node->first; entry; entry = entry->next) {
+        const refl_field *field = refl_is_touched(entry) ? field_for(inside, entry->key) : NULL;
+        touched += field != NULL;
+        sets |= field && field->property->detail.member->setter;
+    }
+    return refl_hook_of(inside->form->type, REFL_HOOK_LOAD) || (sets && touched > 1);
+}
+
+bool refl_meets_user_code(const refl_patch_node *node, size_t room)
+{
+    if (!node || !node->changed || node->replaced || !node->inside.form || room == 0)
+        return false;
+    bool meets = !node->inside.proxied && runs_user_code(node, &node->inside);
+    for (const refl_entry *entry = node->first; entry && !meets; entry = entry->next)
+        meets = refl_meets_user_code(entry->node, room - 1);
+    const refl_piece *piece = NULL;
+    REFL_EACH_PIECE(piece, position, node->pieces)
+    {
+        meets = meets || refl_meets_user_code(piece->node, room - 1);
+    }
+    return meets;
+}
+
 static refl_status prepare_inside(const preparer *p, refl_patch_node *node, refl_job *job)
 {
+    refl_journal *j = p->journal;
     refl_outline outline = REFL_OUTLINE_LEAF;
     REFL_TRY(refl_part_open(&job->part, &outline));
+    if (!j->open && !j->watches && runs_user_code(node, &job->part)) {
+        job->has_spare = true;
+        REFL_TRY(refl_journal_spare(j, &job->part, node->inside.at ? node->inside.at : job->part.at,
+                                    p->overlay->source.options->max_depth));
+    }
     node->inside = job->part;
     job->kind = REFL_JOB_INSIDE;
     p->journal->depth++;
@@ -322,6 +359,8 @@ static refl_status prepare_inside(const preparer *p, refl_patch_node *node, refl
                                    ? prepare_map(p, node, &job->part, NULL, job)
                                    : prepare_struct(p, node, job);
     p->journal->depth--;
+    if (job->has_spare && !j->watches)
+        j->open = NULL;
     return status;
 }
 
@@ -346,9 +385,13 @@ static refl_status flatten_moved(refl_overlay *o, refl_patch_node *node, bool mo
     return REFL_OK;
 }
 
-refl_status refl_jobs_prepare(refl_overlay *o, refl_journal *j, refl_job *root)
+refl_status refl_jobs_prepare(refl_overlay *o, refl_journal *j, bool spares_all, refl_job *root)
 {
     REFL_TRY(flatten_moved(o, o->root, false, o->source.options->max_depth));
     *root = (refl_job){.part = o->root->part};
+    if (spares_all) {
+        root->has_spare = root->part.form->kind == REFL_FORM_STRUCT;
+        REFL_TRY(refl_journal_spare(j, &root->part, root->part.at, o->source.options->max_depth));
+    }
     return prepare_inside(&(preparer){o, j}, o->root, root);
 }

@@ -122,7 +122,7 @@ refl_status refl_relink(refl_reader *r, refl_journal *j, refl_part part, const r
         return REFL_OK;
     if (part.form->kind == REFL_FORM_REFERENCE && file->kind == REFL_VALUE_STRING) {
         REFL_TRY(refl_journal_point(j, part.form->type, part.at, NULL));
-        return refl_link_later(r, part.form, part.at, file->string);
+        return refl_link_later(r, part.form, part.at, file->string, NULL);
     }
     refl_outline outline = REFL_OUTLINE_LEAF;
     REFL_TRY(refl_part_open(&part, &outline));

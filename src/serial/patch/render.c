@@ -94,8 +94,11 @@ static refl_status edit(refl_overlay *o, const refl_patch_node *node, refl_value
 static refl_status render(refl_overlay *o, const refl_patch_node *node, refl_value *document,
                           size_t room)
 {
-    REFL_TRY(node->document ? refl_value_copy(document, node->document)
-                            : refl_part_write(&o->source, &node->part, document));
+    if (node->document && node->document->kind == REFL_VALUE_FLOAT)
+        *document = *node->document; // with the digits that it keeps
+    else
+        REFL_TRY(node->document ? refl_value_copy(document, node->document)
+                                : refl_part_write(&o->source, &node->part, document));
     REFL_TRY(check_depth(document, room));
     o->rendered += refl_tree_size(document);
     return edit(o, node, document, room);

@@ -49,10 +49,23 @@ static refl_status run_job(refl_reader *r, const refl_job *job)
     }
     if (r->depth++ >= r->options.max_depth)
         return refl_fail_too_deep(r->options.max_depth);
-    for (const refl_job *child = job->first; child; child = child->next)
-        REFL_TRY(run_child(r, part, child));
+    // A setter may free the parts beside it, so their hooks go first.
+    for (int setters = 0; setters < 2; setters++)
+        for (const refl_job *child = job->first; child; child = child->next)
+            if ((child->part.proxied != NULL) == setters)
+                REFL_TRY(run_child(r, part, child));
     r->depth--;
     return part->form->kind == REFL_FORM_STRUCT ? finish_struct(r, job) : REFL_OK;
+}
+
+static refl_status before_user_code(uintptr_t unused, void *journal, void *nothing)
+{
+    (void)unused;
+    (void)nothing;
+    refl_journal *j = journal;
+    REFL_TRY(refl_spares_seal(j));
+    j->ran_user_code = true;
+    return REFL_OK;
 }
 
 refl_status refl_jobs_run(refl_journal *j, refl_ref target, const refl_job *root,
@@ -60,11 +73,11 @@ refl_status refl_jobs_run(refl_journal *j, refl_ref target, const refl_job *root
 {
     refl_reader r;
     refl_status status = refl_reader_begin_in_place(&r, target, options);
-    if (status == REFL_OK)
+    const refl_hook first = {before_user_code, 0};
+    if (status == REFL_OK && (status = refl_call_later(&r, &first, j, NULL)) == REFL_OK)
         status = run_job(&r, root);
     if (status == REFL_OK && file)
         status = refl_relink(&r, j, refl_part_of(target), file);
-    j->ran_user_code = status == REFL_OK;
     return refl_reader_end(&r, status);
 }
 

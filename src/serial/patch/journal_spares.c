@@ -1,0 +1,240 @@
+/// Copies of the parts that load hooks and setters may edit.
+#include "core/bits.h"
+#include "serial/patch/journal.h"
+#include "serial/reader.h"
+#include "serial/tree.h"
+#include "value/reach.h"
+#include "value/storage.h"
+
+struct refl_spare {
+    refl_deed deed;
+    const refl_journal *journal;
+    struct refl_spare *earlier;
+    refl_spot part;
+    char *origin;
+    size_t max_depth;
+    char *copy; // only saved members
+    refl_scratch room;
+    refl_pile moved; // from the memory that the part owned to that of the copy
+    uint64_t print;
+    bool needed;
+};
+
+/* ---- Fingerprints of saved members, and of where they lie ---- */
+
+typedef struct printer {
+    refl_walker walker;
+    refl_spot whole;
+    uint64_t print;
+} printer;
+
+static refl_status print_bytes(void *context, void *start, size_t size)
+{
+    uint64_t *print = context, word = 0;
+    const char *at = start;
+    for (*print = refl_stir(*print, (uintptr_t)at ^ size); size > 0; at += sizeof word) {
+        const size_t taken = size < sizeof word ? size : sizeof word;
+        memcpy(&word, at, taken);
+        *print = refl_stir(*print, word);
+        size -= taken;
+    }
+    return REFL_OK;
+}
+
+/// A struct's own number or text, on which nothing else depends. It goes back on its own, so a hook
+/// that only corrects one costs no part its address.
+static bool is_loose(const refl_field *field)
+{
+    const refl_form_kind kind = field->form.kind;
+    return field->direct && !(field->property->flags & REFL_FLAG_TAG) &&
+           ((kind >= REFL_FORM_BOOL && kind <= REFL_FORM_ENUM) || kind == REFL_FORM_CHARS);
+}
+
+static bool is_loose_in(refl_spot whole, const refl_form *form)
+{
+    const refl_fields *fields = whole.form->fields;
+    const refl_field *field = (const refl_field *)form; // a field starts with its form
+    return whole.form->kind == REFL_FORM_STRUCT &&
+           (uintptr_t)field - (uintptr_t)fields->items < fields->count * sizeof *field &&
+           is_loose(field);
+}
+
+static void print_bits(uint64_t *print, refl_spot owner)
+{
+    const refl_fields *fields = owner.form->fields;
+    for (const refl_field *field = fields->items; field < fields->items + fields->count; field++) {
+        const refl_property *property = field->property;
+        if (property->detail.member->present)
+            print_bytes(print, owner.at + property->detail.member->present->number, 1);
+        if ((property->flags & REFL_FLAG_BITS) && refl_property_is_live(property, owner.at))
+            *print = refl_stir(*print, refl_property_number(property, owner.at).natural);
+    }
+}
+
+static void print_keys(uint64_t *print, refl_spot map)
+{
+    const refl_type *type = map.form->type;
+    const refl_container_ops *ops = refl_ops_of(type);
+    for (refl_map_item item = {0}; ops->next(type, map.at, &item); item.index++)
+        print_bytes(print, refl_unconst(item.key), item.key_size);
+    // An entry that the patch has removed can go back only into the very same buckets.
+    for (refl_keyed *entry = ops == &refl_map_ops ? refl_load_pointer(map.at) : NULL; entry;
+         entry = entry->hh.next) {
+        print_bytes(print, &entry->hh, sizeof entry->hh);
+        *print = refl_stir(*print, entry->hh.tbl->num_buckets);
+    }
+}
+
+static refl_status print_part(refl_walker *walker, refl_spot spot)
+{
+    printer *p = (printer *)walker;
+    const refl_form *form = spot.form;
+    const refl_value *value = (const void *)spot.at;
+    if ((uintptr_t)spot.at - (uintptr_t)p->whole.at < p->whole.form->type->size &&
+        is_loose_in(p->whole, form))
+        return REFL_OK;
+    p->print = refl_stir(p->print, (uintptr_t)spot.at ^ (uintptr_t)form->type);
+    if (form->kind == REFL_FORM_STRUCT)
+        print_bits(&p->print, spot);
+    else if (!refl_is_inline(form))
+        print_bytes(&p->print, spot.at, form->type->size);
+    if (form->kind == REFL_FORM_SEQUENCE)
+        p->print = refl_stir(p->print, refl_storage_length(form->type, spot.at));
+    if (form->kind == REFL_FORM_MAP)
+        print_keys(&p->print, spot);
+    if (form->kind == REFL_FORM_VALUE && value->kind == REFL_VALUE_STRING)
+        print_bytes(&p->print, refl_unconst(value->string.text), value->string.length);
+    const refl_tracer blocks = {.block = print_bytes, .context = &p->print};
+    return form->kind == REFL_FORM_STRING || form->kind == REFL_FORM_CODEC
+               ? refl_trace(form->type, spot.at, 1, &blocks)
+               : REFL_OK;
+}
+
+static refl_status take_print(const refl_spare *spare, uint64_t *print)
+{
+    printer p = {{print_part, spare->max_depth, true}, spare->part, 0};
+    const refl_status status = refl_walk_saved(&p.walker, spare->part);
+    *print = p.print;
+    return status;
+}
+
+refl_status refl_spares_seal(refl_journal *j)
+{
+    for (refl_spare *spare = j->spares; spare; spare = spare->earlier)
+        REFL_TRY(take_print(spare, &spare->print));
+    return REFL_OK;
+}
+
+static void keep_transients(refl_journal *j, const refl_plan *plan, char *owner)
+{
+    const refl_tracer blocks = {.block = refl_journal_outlasts, .context = j};
+    for (const refl_step *step = plan->strings; step < plan->end; step++) {
+        char *at = owner + step->offset;
+        if (step->op == REFL_OP_GUARD) {
+            step = refl_guard_last(step, owner);
+        } else if (step->transient && step->op < REFL_OP_GUARD) {
+            refl_journal_outlasts(j, at, step->type->size);
+            refl_trace(step->type, at, 1, &blocks);
+        } else if (step->op == REFL_OP_ARRAY) {
+            const refl_type *element = refl_recipe_of(step->type)->element;
+            for (size_t i = 0; i < step->type->length; i++)
+                keep_transients(j, refl_plan_ready(element), at + i * element->size);
+        }
+    }
+}
+
+void refl_spares_inspect(refl_journal *j)
+{
+    for (refl_spare *spare = j->spares; spare; spare = spare->earlier) {
+        uint64_t print = 0;
+        spare->needed = take_print(spare, &print) != REFL_OK || print != spare->print;
+        if (spare->needed && j->watches)
+            keep_transients(j, spare->part.form->plan, spare->part.at);
+    }
+}
+
+bool refl_spare_is_needed(const refl_spare *spare)
+{
+    return spare && spare->needed;
+}
+
+/* ---- Going back ---- */
+
+static void put_loose_back(const refl_spare *spare, char *owner)
+{
+    const refl_form *form = spare->part.form;
+    for (size_t i = 0; form->kind == REFL_FORM_STRUCT && i < form->fields->count; i++) {
+        const refl_field *field = &form->fields->items[i];
+        if (is_loose(field))
+            memcpy(owner + field->offset, spare->copy + field->offset, field->form.type->size);
+    }
+}
+
+static void close_spare(refl_spare *spare)
+{
+    if (spare->copy && !spare->needed)
+        refl_release_all(spare->part.form->type, spare->copy, 1, REFL_EXTENT_SAVED);
+    refl_pile_free(&spare->moved);
+    refl_scratch_close(&spare->room);
+}
+
+static void discard(refl_deed *deed)
+{
+    close_spare((refl_spare *)deed);
+}
+
+static void put_back(refl_deed *deed)
+{
+    refl_spare *spare = (refl_spare *)deed;
+    const refl_type *type = spare->part.form->type;
+    if (!spare->journal->ran_user_code) {
+        close_spare(spare);
+    } else if (spare->needed) {
+        refl_release_all(type, spare->part.at, 1, REFL_EXTENT_SAVED);
+        refl_move_members(type, spare->part.at, spare->copy, REFL_EXTENT_SAVED);
+    } else {
+        put_loose_back(spare, spare->part.at);
+    }
+}
+
+/// A refusal changes nothing here, since there is no other value to go back to.
+static refl_status load_again(refl_walker *walker, refl_spot spot)
+{
+    (void)walker;
+    refl_call_load_hooks(spot.form->type, spot.at);
+    return REFL_OK;
+}
+
+void refl_spares_settle(refl_journal *j, refl_ref root)
+{
+    for (refl_spare *spare = j->spares; spare; spare = spare->earlier) {
+        if (spare->needed && refl_may_refer(root.type, spare->part.form->type))
+            refl_retarget(root, &spare->moved);
+    }
+    for (refl_spare *spare = j->spares; spare; spare = spare->earlier) {
+        refl_walker loader = {load_again, spare->needed ? spare->max_depth : 0, false};
+        refl_walk_saved(&loader, (refl_spot){spare->part.form, spare->origin});
+        put_loose_back(spare, spare->origin);
+        close_spare(spare);
+    }
+}
+
+refl_status refl_journal_spare(refl_journal *j, const refl_part *part, char *origin,
+                               size_t max_depth)
+{
+    refl_spare *spare = REFL_ARENA_NEW(&j->arena, refl_spare);
+    if (!spare)
+        return REFL_ERROR_MEMORY;
+    REFL_TRY(refl_journal_remember_unstaged(j, part, &spare->needed));
+    *spare = (refl_spare){.deed = {j->last, put_back, discard, NULL},
+                          .journal = j,
+                          .earlier = j->spares,
+                          .part = {part->form, part->at},
+                          .origin = origin,
+                          .max_depth = max_depth};
+    j->last = &spare->deed;
+    j->open = j->spares = spare;
+    spare->copy = refl_scratch_open(&spare->room, part->form->type);
+    return spare->copy ? refl_copy_saved(spare->part, spare->copy, max_depth, &spare->moved)
+                       : REFL_ERROR_MEMORY;
+}
