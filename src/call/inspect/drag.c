@@ -21,7 +21,7 @@ static double drag_real(const refl_row *row, double start, double distance)
     const double per_unit = nearest_whole(1 / row->step);
     const double steps = nearest_whole((start + distance) / row->step);
     const double moved =
-        per_unit >= 1 && 1 / per_unit == row->step ? steps / per_unit : steps * row->step;
+        per_unit >= 1 && (double)(1 / per_unit) == row->step ? steps / per_unit : steps * row->step;
     if (moved < low)
         return low;
     return moved > high ? high : moved;
