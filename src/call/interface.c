@@ -31,7 +31,10 @@ static refl_status gather(const refl_type *type, refl_pile *found)
         REFL_TRY(gather(type->base, found));
     for (const refl_note *note = type->notes; (note = refl_note_find(note, REFL_NOTE_IMPLEMENTS));
          note = note->next) {
+        const unsigned serial = refl_error_serial();
         const refl_type *contract = refl_find_type(note->text);
+        if (!contract && refl_error_serial() != serial)
+            return refl_failure();
         if (!refl_is_interface(contract))
             return refl_fail(REFL_ERROR_DECLARATION, "%s implements %s, which is no REFL_INTERFACE",
                              type->name, note->text);
@@ -121,11 +124,13 @@ const refl_function *refl_select_implementation(const refl_type *type, const ref
 
 static refl_status check_methods(const refl_type *type, const refl_type *contract)
 {
+    const unsigned serial = refl_error_serial();
     const size_t capacity = refl_list_methods(contract, NULL, 0);
     const refl_function **wanted =
         refl_reallocate(NULL, 0, capacity + 1, sizeof *wanted, REFL_ALIGNOF(const refl_function *));
     const size_t count = wanted ? refl_list_methods(contract, wanted, capacity) : 0;
-    refl_status status = wanted ? REFL_OK : REFL_ERROR_MEMORY;
+    // A method that cannot be built is left out of the list, with an error.
+    refl_status status = refl_error_serial() == serial ? REFL_OK : refl_failure();
     for (size_t i = 0; status == REFL_OK && i < count && i < capacity; i++)
         if ((wanted[i]->flags & REFL_FUNCTION_ABSTRACT) && !matching(type, wanted[i]))
             status = refl_failure();

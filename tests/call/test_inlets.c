@@ -20,7 +20,8 @@ REFL_FLAGS(Doors, REFL_CONSTANT(FRONT) = 1, REFL_CONSTANT(BACK) = 2, REFL_CONSTA
     X(double, real, REFL_DOC("")) X(double, skewed, REFL_RANGE(-1, 255)) \
     X(double, negative, REFL_RANGE(-3, -1)) X(long double, longest, REFL_DOC("")) \
     X(Depth, depth, REFL_DOC("")) X(Team, team, REFL_DOC("")) X(Doors, doors, REFL_DOC("")) \
-    X(uint8_t, code, REFL_AS(Byte)) X(Depth, upper, REFL_RANGE(-1, 300))
+    X(int, partly, REFL_RANGE(0, 2.5)) X(double, open, REFL_RANGE(0, INFINITY)) \
+    X(Depth, between, REFL_RANGE(1, 300)) X(uint8_t, code, REFL_AS(Byte)) X(Depth, upper, REFL_RANGE(-1, 300))
 // clang-format on
 
 #define PROPERTY(type, name, attribute) REFL_PROPERTY(type, name, attribute);

@@ -23,7 +23,11 @@ if(NOT BUILD_SHARED_LIBS)
     target_compile_definitions(test_module_load PRIVATE HAS_SECOND_COPY)
 endif()
 
-foreach(host load reload threads)
+set(hosts load reload threads)
+if(NOT WIN32)
+    list(APPEND hosts files_posix)
+endif()
+foreach(host IN LISTS hosts)
     refl_enable_plugins(test_module_${host})
     target_compile_definitions(test_module_${host} PRIVATE PLUGINS="${CMAKE_CURRENT_BINARY_DIR}"
         PLUGIN_ENDING="${CMAKE_SHARED_MODULE_SUFFIX}")

@@ -281,6 +281,11 @@ static void added_functions_come_and_go_with_their_build(void **state)
     const refl_function *old = refl_find_function("only_in_first");
     assert_true(has_function(plugin, "added") && !has_function(refl_program_module(), "added"));
     assert_null(refl_find_function("taken_back"));
+    assert_int_equal(*(int *)refl_module_symbol(plugin, "nested_load"), REFL_ERROR_STATE);
+    assert_int_equal(refl_module_types(plugin, NULL, 0), 1);
+    refl_module *first[1];
+    assert_int_equal(refl_list_modules(first, 1), 2);
+    const int *events = refl_module_symbol(plugin, "events");
 
     refl_world *world = refl_world_new();
     assert_non_null(refl_spawn_type(world, refl_find_type("Horn")));
@@ -295,6 +300,7 @@ static void added_functions_come_and_go_with_their_build(void **state)
     assert_gives(added, 2);
     assert_gives(refl_find_function("only_in_second"), 2);
     assert_removed(old);
+    assert_int_equal(*events, 1); // the old build's listener has ended
     assert_ok(refl_module_unload(plugin));
     assert_removed(added);
     assert_int_equal(host_event(), -1);

@@ -273,8 +273,78 @@ static void nothing_is_left_behind_in_its_old_layout(void **state)
     assert_is_first();
 }
 
+static void queued_work_follows_the_code_or_is_dropped(void **state)
+{
+    (void)state;
+    int marks[3] = {0};
+    bool planned = false;
+    assert_ok(refl_call(at(troll), "plan", &planned, refl_ref_of(int[3], &marks)));
+    assert_true(planned);
+    assert_ok(refl_set_later(at(ogre).ptr, "bag", refl_at(at(troll), "bag")));
+    assert_true(
+        refl_connect_method(at(troll).ptr, "roared", at(native).ptr, "exchange", REFL_DEFERRED));
+    assert_ok(refl_add_signal(at(troll).ptr, "fled", NULL));
+    assert_ok(reload("second"));
+    assert_ok(refl_emit(at(troll).ptr, "roared", 5));
+    assert_ok(refl_world_flush(world));
+    assert_memory_equal(marks, ((int[]){22, 10, 10}), sizeof marks);
+    assert_string_equal(text(at(ogre), "bag[0].maker"), "nobody");
+    assert_int_equal(exchange_handle(7), 5);
+    assert_ok(refl_emit(at(troll).ptr, "fled"));
+}
+
+static void any_instance_may_be_kept(void **state)
+{
+    (void)state;
+    refl_ref steady = refl_new(refl_typeof(Shared));
+    refl_ref holder = refl_new(refl_typeof(refl_value));
+    refl_ref emptied = refl_new(refl_typeof(Shared));
+    refl_ref object = at(troll);
+    assert_ok(refl_value_new(holder.ptr, refl_find_type("Item")));
+    refl_ref *const kept[] = {&steady, &holder, &emptied, &steady};
+    for (size_t i = 0; i < 4; i++)
+        assert_ok(refl_module_keep(game, kept[i]));
+    assert_ok(refl_world_add_root(world, steady));
+    refl_delete(emptied);
+    emptied.ptr = NULL;
+    assert_fails(refl_module_keep(game, &emptied), REFL_ERROR_ARGUMENT, "");
+    assert_fails(refl_module_keep(game, NULL), REFL_ERROR_ARGUMENT, "the instance");
+    assert_fails(refl_module_keep(NULL, &steady), REFL_ERROR_ARGUMENT, "the module");
+    assert_fails(refl_module_keep(game, &object), REFL_ERROR_TYPE, "is an object");
+    assert_ok(refl_destroy(refl_spawn_named(world, "Monster")));
+    assert_ok(reload("second"));
+    assert_int_equal(integer(steady, "level"), 3);
+    assert_string_equal(text(holder, "maker"), "nobody");
+    assert_ok(refl_world_remove_root(world, steady));
+    for (size_t i = 0; i < 4; i++)
+        refl_module_forget(game, kept[i]);
+    refl_module_forget(NULL, &steady);
+    refl_delete(steady);
+    refl_delete(holder);
+}
+
+static void try_from_inside(void *user, const refl_value *args, size_t count)
+{
+    (void)args;
+    (void)count;
+    assert_fails(reload("second"), REFL_ERROR_STATE, "reload");
+    *(bool *)user = true;
+}
+
+static void a_reload_waits_until_the_world_is_idle(void **state)
+{
+    (void)state;
+    bool tried = false;
+    assert_true(refl_connect(at(troll).ptr, "roared", try_from_inside, &tried, 0));
+    assert_ok(refl_emit(at(troll).ptr, "roared", 1));
+    assert_true(tried);
+    assert_is_first();
+}
+
 static void running_out_of_memory_changes_nothing(void **state)
 {
+    assert_ok(refl_set_metadata(at(troll).ptr, "prize", refl_at(at(troll), "bag[0]")));
+    assert_ok(refl_set_later(at(ogre).ptr, "bag", refl_at(at(troll), "bag")));
     install("second");
     size_t nth = 0;
     for (bool has_failed = true; has_failed;) {
@@ -347,6 +417,9 @@ int main(void)
         TEST(a_kept_instance_moves_with_the_world),
         TEST(a_failed_reload_leaves_everything_running),
         TEST(nothing_is_left_behind_in_its_old_layout),
+        TEST(queued_work_follows_the_code_or_is_dropped),
+        TEST(any_instance_may_be_kept),
+        TEST(a_reload_waits_until_the_world_is_idle),
         TEST(running_out_of_memory_changes_nothing),
         TEST(a_plugin_that_declares_nothing_has_its_callbacks_follow),
         TEST(many_reloads_keep_the_objects),
