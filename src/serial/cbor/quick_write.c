@@ -5,8 +5,6 @@
 #define READY REFL_READY_CBOR
 #define QUICK(name) refl_cbor_quick_##name
 #define margin_of(w) ((size_t)0)
-#define put_gap(out, nest, margin) ((void)(nest), (void)(margin), (out))
-#define put_after_key(out, margin) (out)
 #define put_int32 refl_cbor_put_int
 #define put_int64 refl_cbor_put_int
 #define put_uint32 put_uint64
@@ -33,6 +31,19 @@ REFL_INLINE char *put_close(refl_writer *w, char *out, const refl_nest *nest, si
         return out;
     const refl_nest copy = *nest; // lets the nest itself stay in registers
     return refl_after(w, w->sink->close(refl_from(w, out), &copy));
+}
+
+REFL_INLINE char *put_gap(char *out, const refl_nest *nest, size_t margin)
+{
+    (void)nest;
+    (void)margin;
+    return out;
+}
+
+REFL_INLINE char *put_after_key(char *out, size_t margin)
+{
+    (void)margin;
+    return out;
 }
 
 REFL_INLINE char *put_null(char *out)

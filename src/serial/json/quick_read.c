@@ -32,11 +32,10 @@ REFL_NOINLINE static const char *skip_any_space(const refl_reader *r, const char
     return at < r->limit ? at : NULL;
 }
 
-/// The next byte that is not white space, if that is before the limit. `depth` is that of the line.
+/// The next byte that is not white space, if that is not past the limit, as `at` must not be.
+/// `depth` is that of the line.
 REFL_INLINE const char *skip_space(const refl_reader *r, const char *at, size_t depth)
 {
-    if (REFL_UNLIKELY(at >= r->limit))
-        return NULL;
     if (REFL_LIKELY((unsigned char)*at > ' '))
         return at;
     if (REFL_LIKELY(*at == '\n')) {
@@ -59,7 +58,7 @@ REFL_INLINE const char *next_item(const refl_reader *r, const char *at, size_t i
                                   size_t depth)
 {
     (void)count;
-    if (REFL_LIKELY(index > 0) && REFL_UNLIKELY(at >= r->limit || *at++ != ','))
+    if (REFL_UNLIKELY(at >= r->limit) || (REFL_LIKELY(index > 0) && REFL_UNLIKELY(*at++ != ',')))
         return NULL;
     return skip_space(r, at, depth);
 }
@@ -69,7 +68,7 @@ REFL_INLINE const char *close_items(const refl_reader *r, const char *at, bool i
 {
     (void)index;
     (void)count;
-    at = skip_space(r, at, depth - 1);
+    at = at < r->limit ? skip_space(r, at, depth - 1) : NULL;
     return at && *at == (is_map ? '}' : ']') ? at + 1 : NULL;
 }
 

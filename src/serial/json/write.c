@@ -12,9 +12,12 @@ enum {
 
 REFL_INLINE refl_status put_word(refl_writer *w, const char *word)
 {
-    const size_t length = strlen(word);
-    char *out = refl_room(w, length);
-    return out ? refl_written_to(w, (char *)memcpy(out, word, length) + length) : REFL_ERROR_MEMORY;
+    const refl_string text = refl_string_of(word);
+    char *out = refl_room(w, text.length);
+    if (!out)
+        return REFL_ERROR_MEMORY;
+    memcpy(out, text.text, text.length);
+    return refl_written_to(w, out + text.length);
 }
 
 static refl_status put_null(refl_writer *w)

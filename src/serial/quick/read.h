@@ -3,7 +3,7 @@
 /// error and give NULL for input that they do not read quickly:
 ///
 ///     open_items(r, at, is_map, &count)                the inside of a list or map
-///     next_item(r, at, index, count, depth)            an element or a key, before the limit
+///     next_item(r, at, index, count, depth)            an element or a key, not past the limit
 ///     close_items(r, at, is_map, index, count, depth)  the end, if no item is left
 ///     close_at_once(at, count)                         the same for a list that is plainly empty
 ///     ends_input(r, at)

@@ -8,7 +8,7 @@ REFL_NOINLINE static const char *read_by_rules(refl_reader *r, const refl_quick_
     if (step->shortcut >= REFL_QUICK_VERSION || !starts_value(at))
         return at;
     const char *stop =
-        step->flagged ? take_leaf(r, step->shortcut, at, owner + step->offset) : NULL;
+        step->flagged ? take_any_leaf(r, step->shortcut, at, owner + step->offset) : NULL;
     if (stop) {
         owner[step->flag_offset] = true;
         return stop;

@@ -160,7 +160,7 @@ REFL_INLINE refl_status read_entry(refl_reader *r, const refl_form *element, ref
         refl_storage_insert(map.type, refl_plan_ready(map.type), map.ptr, key.text, key.length);
     if (!to)
         return refl_failure();
-    const char *stop = take_leaf(r, element->shortcut, r->at, to);
+    const char *stop = take_any_leaf(r, element->shortcut, r->at, to);
     if (!stop)
         return refl_read_form(r, element, to, NULL);
     r->at = stop;

@@ -1,7 +1,7 @@
 /// Part of quick/read.h: one value.
 #include "serial/quick/reading.h"
 
-static const char *read_struct(refl_reader *r, const refl_form *form, const char *at, char *to);
+static const char *read_struct(refl_reader *r, const refl_form *form, const char *start, char *to);
 static const char *take_array(refl_reader *r, const refl_form *form, const char *at, char *to,
                               size_t depth);
 
@@ -50,6 +50,12 @@ REFL_INLINE const char *take_leaf(refl_reader *r, unsigned leaf, const char *at,
     default:
         return NULL;
     }
+}
+
+REFL_NOINLINE static const char *take_any_leaf(refl_reader *r, unsigned leaf, const char *at,
+                                               char *to)
+{
+    return take_leaf(r, leaf, at, to);
 }
 
 REFL_INLINE const char *take_in_range(refl_reader *r, const refl_form *form, unsigned leaf,

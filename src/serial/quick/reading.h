@@ -1,7 +1,7 @@
 /// What the parts of the fast reader share.
 ///
-/// A position is looked at only if it is before `r->limit`, and so has REFL_LOOK_AHEAD bytes after
-/// it. A value starts at most a block and a byte past such a position.
+/// A position is looked at only if it is not past `r->limit`, and so has REFL_LOOK_AHEAD bytes
+/// after it. A value starts at most a block and a byte past such a position.
 #ifndef REFL_SERIAL_QUICK_READING_H
 #define REFL_SERIAL_QUICK_READING_H
 
