@@ -1,5 +1,5 @@
-# Each ```c block of the README and the manual is a program. It must succeed and, if a ```text block
-# comes next, print that.
+# Each ```c block of the README and the manual is a program, and each ```lua block a script for
+# lua_host.c. It must succeed and, if a ```text block comes next, print that.
 
 # Finds the first block of a language in `text`. Sets `block`, which may be empty, and `after`.
 function(find_block text language)
@@ -24,7 +24,23 @@ function(write_if_different path text)
     file(COPY_FILE "${path}.new" "${path}" ONLY_IF_DIFFERENT)
 endfunction()
 
-function(add_sample name code following)
+# Adds the test that runs `target`, with any further arguments, in the sample's own folder.
+function(test_sample name following target)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+    file(REMOVE "${folder}/expected.txt")
+    if(following MATCHES "^\n```\n+```text\n")
+        find_block("${following}" text)
+        file(WRITE "${folder}/expected.txt" "${block}")
+    endif()
+
+    set(run ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${ARGN})
+    add_test(NAME manual.${name} WORKING_DIRECTORY "${folder}"
+        COMMAND "${CMAKE_COMMAND}" "-DRUN=${run}" "-DEXPECTED=${folder}/expected.txt"
+                -P "${PROJECT_SOURCE_DIR}/cmake/check_output.cmake")
+    add_dependencies(manual ${target})
+endfunction()
+
+function(add_c_sample name code following)
     set(library refl::refl)
     if(code MATCHES "<refl/lua.h>")
         set(library refl-lua)
@@ -33,35 +49,51 @@ function(add_sample name code following)
         return()
     endif()
 
-    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
-    write_if_different("${folder}/sample.c" "${code}")
-    file(REMOVE "${folder}/expected.txt")
-    if(following MATCHES "^\n```\n+```text\n")
-        find_block("${following}" text)
-        file(WRITE "${folder}/expected.txt" "${block}")
-    endif()
-
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}/sample.c")
+    write_if_different("${source}" "${code}")
     string(MAKE_C_IDENTIFIER "manual_${name}" target)
-    add_executable(${target} "${folder}/sample.c")
+    add_executable(${target} "${source}")
     target_link_libraries(${target} PRIVATE ${library} m)
-    set(run ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}>)
-    add_test(NAME manual.${name} WORKING_DIRECTORY "${folder}"
-        COMMAND "${CMAKE_COMMAND}" "-DRUN=${run}" "-DEXPECTED=${folder}/expected.txt"
-                -P "${PROJECT_SOURCE_DIR}/cmake/check_output.cmake")
-    add_dependencies(manual ${target})
+    test_sample(${name} "${following}" ${target})
+endfunction()
+
+function(add_lua_sample name code following)
+    if(TARGET manual_lua_host)
+        file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/${name}/sample.lua" "${code}")
+        test_sample(${name} "${following}" manual_lua_host sample.lua)
+    endif()
 endfunction()
 
 add_custom_target(manual)
+if(TARGET refl-lua)
+    add_executable(manual_lua_host lua_host.c)
+    target_link_libraries(manual_lua_host PRIVATE refl-lua)
+endif()
+
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 foreach(page IN LISTS pages)
     cmake_path(GET page STEM topic)
-    file(READ "${page}" after)
     set(number 0)
-    find_block("${after}" c)
-    while(NOT block STREQUAL "")
-        math(EXPR number "${number} + 1")
-        add_sample(${topic}.${number} "${block}" "${after}")
-        find_block("${after}" c)
-    endwhile()
+    foreach(language c lua)
+        file(READ "${page}" after)
+        find_block("${after}" ${language})
+        while(NOT block STREQUAL "")
+            math(EXPR number "${number} + 1")
+            if(language STREQUAL "c")
+                add_c_sample(${topic}.${number} "${block}" "${after}")
+            else()
+                add_lua_sample(${topic}.${number} "${block}" "${after}")
+            endif()
+            find_block("${after}" ${language})
+        endwhile()
+    endforeach()
 endforeach()
+
+find_package(Python3 COMPONENTS Interpreter)
+if(Python3_FOUND)
+    add_test(NAME manual.pages COMMAND Python3::Interpreter
+        "${CMAKE_CURRENT_SOURCE_DIR}/check_pages.py" "${PROJECT_SOURCE_DIR}")
+else()
+    message(STATUS "Skipping the check of the manual's links and fragments: it needs Python")
+endif()
