@@ -30,6 +30,11 @@ typedef struct refl_resource_options {
     bool ignore_unknown; ///< as in refl_read_options, for properties
     size_t max_depth;    ///< of each file; 0 is REFL_DEFAULT_MAX_DEPTH
     size_t max_size;     ///< of each file; 0 is REFL_DEFAULT_MAX_SIZE
+
+    /// With `ignore_unknown`: gets each key that is skipped, as its object's `file`, that object's
+    /// `name` in it ("" for the file's own), and a `path` from there. All last for the call.
+    void (*on_unknown)(void *user, const char *file, const char *name, const char *path);
+    void *user; ///< passed to `on_unknown`
 } refl_resource_options;
 
 /// The object in a file, which must be a T or derive from it, with all that it refers to. It is

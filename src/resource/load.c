@@ -259,12 +259,20 @@ static refl_status decode_id(void *user, const refl_value *form, refl_id *id)
     return reach(user, to, false);
 }
 
+static void report_unknown(void *user, const char *path)
+{
+    const item *it = user;
+    const refl_resource_options *options = &it->loader->options;
+    options->on_unknown(options->user, it->file->path, it->name, path);
+}
+
 /// The metadata goes in first, for the sake of hooks and listeners. `*metadata` is left to free.
 static refl_status read_parts(item *it, refl_keyed **metadata)
 {
     const loader *l = it->loader;
     const refl_read_options options = {.ignore_unknown = l->options.ignore_unknown,
                                        .max_depth = l->options.max_depth,
+                                       .on_unknown = l->options.on_unknown ? report_unknown : NULL,
                                        .decode_object = decode_object,
                                        .user = it};
     REFL_TRY(refl_entry_read_metadata(&it->entry, metadata, &options));

@@ -20,6 +20,24 @@ static const span *span_at(const refl_pile *spans, const char *start)
     return spans->count > 0 && first->start == start ? first : NULL;
 }
 
+/// Adds to the error the step to an item, which follows `before`. Its key has to be read again.
+REFL_COLD static refl_status fail_in_item(refl_reader *r, refl_items items, const char *before)
+{
+    const char *mark = r->mark;
+    refl_held_key key;
+    bool more = false;
+    r->at = before;
+    if (!items.is_map)
+        return refl_error_in_index(items.index - 1);
+    items.index--;
+    if (refl_next_entry(r, &items, &key, &more) == REFL_OK && more) {
+        refl_error_in_frame(&(refl_frame){.text = key.text.text, .length = key.text.length});
+        refl_drop_key(&key);
+    }
+    r->mark = mark;
+    return refl_failure();
+}
+
 /// `*deepest` is raised to the greatest depth in the value.
 static refl_status go_through(refl_reader *r, size_t *count, size_t *deepest)
 {
@@ -43,9 +61,10 @@ static refl_status go_through(refl_reader *r, size_t *count, size_t *deepest)
     size_t depth = r->depth;
     for (bool more = true; more;) {
         size_t inner = 0;
+        const char *before = r->at;
         REFL_TRY(refl_advance(r, &items, &token, &more));
-        if (more)
-            REFL_TRY(go_through(r, &inner, &depth));
+        if (more && go_through(r, &inner, &depth) != REFL_OK)
+            return fail_in_item(r, items, before);
     }
     *count = items.index;
     *deepest = depth > *deepest ? depth : *deepest;

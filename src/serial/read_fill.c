@@ -234,7 +234,7 @@ refl_status refl_fill_struct(refl_reader *r, const refl_type *type, char *to, co
             to[member->present->number] = base[member->present->number];
         if (refl_fill_member(r, property, to, base, loaded && refl_is_present(property, to)) !=
             REFL_OK)
-            return refl_error_in_name(property->name);
+            return refl_error_in_name(refl_file_name(property->notes, property->name));
     }
     REFL_TRY(refl_fill_unsaved(r, type, to, base));
     return loaded ? refl_run_load_hooks(r, type, to, waiting) : REFL_OK;

@@ -12,7 +12,7 @@ enum {
     SET_SCALAR,   // a property; the data is the value
     SET_OWNED,    // a property; the data is the address of the text or the instance
     SET_BORROWED, // the same
-    PLACE,        // says where the setter is that the transaction calls next
+    PLACE,        // a property, whose setter the transaction calls next
 };
 
 typedef struct refl_later {
@@ -65,12 +65,13 @@ static refl_status stop_at_chore(refl_walker *walker, refl_spot spot)
 REFL_COLD static refl_status fail_at(refl_reader *r, const refl_chore *chore, void *root)
 {
     const refl_property *property = chore->subject;
-    const refl_type *type = chore->kind == LINK    ? NULL
-                            : chore->kind == LOAD  ? chore->subject
-                            : needs_path(r, chore) ? NULL
-                                                   : property->owner;
+    const refl_type *type = chore->kind >= SET_SCALAR ? property->owner
+                            : chore->kind == LOAD     ? chore->subject
+                                                      : NULL;
     search s = {{stop_at_chore, r->options.max_depth, false}, chore, type};
     r->mark = chore->mark;
+    if (chore->kind >= SET_SCALAR)
+        refl_error_in_name(refl_file_name(property->notes, property->name));
     for (const refl_frame *frame = chore->path; frame; frame = frame->parent)
         refl_error_in_frame(frame);
     if (!chore->path && !needs_path(r, chore))
@@ -134,12 +135,9 @@ static refl_status run_chore(const refl_chore *chore)
         return refl_call_load_hooks(chore->subject, chore->at);
     if (chore->kind == CALL)
         return refl_hook_call(chore->subject, chore->at, refl_load_pointer(chore->data.text));
-    const refl_property *property = chore->subject;
     refl_scalar room;
     const refl_value value = argument_of(chore, &room);
-    return refl_accessor_write(property, chore->at, &value) == REFL_OK
-               ? REFL_OK
-               : refl_error_in_name(refl_file_name(property->notes, property->name));
+    return refl_accessor_write(chore->subject, chore->at, &value);
 }
 
 static refl_status run_chores(uintptr_t reader, void *unused, void *end)
@@ -178,16 +176,19 @@ refl_status refl_end_with_chores(refl_reader *r, refl_status status)
 
 /* ---- Adding chores ---- */
 
+static refl_action *last_action(const refl_transaction *t)
+{
+    return (refl_action *)t->actions.items + t->actions.count - 1;
+}
+
 /// Chores in a row share one action, which keeps their order with the transaction's own.
 static refl_action *runner_action(refl_reader *r)
 {
-    const refl_pile *actions = &r->transaction.actions;
+    refl_transaction *t = &r->transaction;
     const refl_hook *runner = &r->later->runner;
-    if ((actions->count == 0 ||
-         ((refl_action *)actions->items)[actions->count - 1].hook != runner) &&
-        refl_transaction_call(&r->transaction, runner, NULL, NULL) != REFL_OK)
-        return NULL;
-    return (refl_action *)actions->items + actions->count - 1;
+    const bool goes_on = t->actions.count > 0 && last_action(t)->hook == runner;
+    return goes_on || refl_transaction_call(t, runner, NULL, NULL) == REFL_OK ? last_action(t)
+                                                                              : NULL;
 }
 
 static refl_status add(refl_reader *r, refl_frame *frame, refl_chore chore)
@@ -224,6 +225,14 @@ refl_status refl_link_later(refl_reader *r, const refl_form *form, void *slot, r
                (refl_chore){LINK, form, slot, start, .data = start ? (refl_string){0} : pointer});
 }
 
+static refl_status set_in_target(refl_transaction *t, const refl_property *property, void *owner,
+                                 refl_value value)
+{
+    REFL_TRY(refl_transaction_set(t, property, owner, value));
+    last_action(t)->is_internal = true;
+    return REFL_OK;
+}
+
 refl_status refl_set_later(refl_reader *r, const refl_property *property, void *owner,
                            refl_value value)
 {
@@ -235,12 +244,13 @@ refl_status refl_set_later(refl_reader *r, const refl_property *property, void *
     refl_chore chore = {value.owned ? SET_OWNED : SET_BORROWED, property, owner,
                         .data = {(const char *)&at, sizeof at}};
     if (refl_is_staged(r, owner))
-        chore = (refl_chore){.kind = PLACE, .at = owner}; // the transaction can take that one back
+        chore = (refl_chore){PLACE, property, owner,
+                             .mark = NULL}; // the transaction can take that one back
     else if (is_instance && refl_is_scalar(value.ref.type))
         chore = (refl_chore){SET_SCALAR, property, owner, .data = {at, value.ref.type->size}};
     const refl_status status = add(r, frame, chore);
     if (status == REFL_OK && chore.kind == PLACE)
-        return refl_transaction_set(&r->transaction, property, owner, value);
+        return set_in_target(&r->transaction, property, owner, value);
     if (status != REFL_OK || chore.kind == SET_SCALAR)
         refl_value_fini(&value);
     return status;

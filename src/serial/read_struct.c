@@ -238,6 +238,10 @@ REFL_COLD static refl_status fail_unknown(const refl_form *form, refl_string key
 static refl_status read_unclaimed(refl_reader *r, refl_members *m, refl_string key)
 {
     const refl_field *rest = m->form->fields->rest;
+    // Editors find the schema by this key. Like a comment, it is no part of the value.
+    if (!rest && r->depth == 1 && !r->options.strict && !refl_next_in_document(r) &&
+        refl_string_is(key, "$schema"))
+        return refl_skip(r);
     if (!rest)
         return r->options.ignore_unknown ? skip_unknown(r) : fail_unknown(m->form, key);
     const void *base = r->options.merge && m->base ? (const char *)m->base + rest->offset : NULL;

@@ -104,12 +104,13 @@ static refl_status run_actions(const refl_transaction *t, size_t *done)
 {
     for (*done = 0; *done < t->actions.count; ++*done) {
         const refl_action *action = (refl_action *)t->actions.items + *done;
-        if (action->is_internal)
+        if (action->hook && action->is_internal)
             REFL_TRY(action->hook->dispatch(action->hook->which, NULL, action->argument));
         else if (action->hook)
             REFL_TRY(refl_hook_call(action->hook, action->instance, action->argument));
         else if (refl_accessor_write(action->property, action->instance, &action->value) != REFL_OK)
-            return refl_error_in_name(action->property->name);
+            return action->is_internal ? refl_failure()
+                                       : refl_error_in_name(action->property->name);
     }
     return REFL_OK;
 }

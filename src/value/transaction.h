@@ -23,7 +23,7 @@ typedef struct refl_action {
     void *argument;
     refl_value value, previous;
     bool undoable;
-    bool is_internal; // the hook is refl's own, so its error keeps its path
+    bool is_internal; // whoever queued it sees to the path of its error
 } refl_action;
 
 typedef struct refl_transaction {

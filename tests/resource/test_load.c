@@ -130,6 +130,32 @@ TEST(follows_its_options)
     load_part("a.json", &(refl_resource_options){.ignore_unknown = true});
 }
 
+static void list_unknown(void *list, const char *file, const char *name, const char *path)
+{
+    (void)snprintf((char *)list + strlen(list), 40, "%s#%s:%s ", file, name, path);
+}
+
+TEST(tells_what_it_skips)
+{
+    char list[128] = "";
+    given_part("a.json", "'next':'b.json','size':1");
+    given("b.json", "{'type':'Part','properties':{'next':'#x'},"
+                    "'embedded':{'x':{'type':'Part','properties':{'hue':2}}}}");
+    load_part("a.json", &(refl_resource_options){
+                            .ignore_unknown = true, .on_unknown = list_unknown, .user = list});
+    assert_string_equal(list, "a.json#:size b.json#x:hue ");
+}
+
+TEST(rounds_a_number_once)
+{
+    given("a.json", "{'type':'atlas','properties':{'margin':1.00000005960464477539062499}}");
+    const Atlas *atlas = refl_resource_load(world, Atlas, "a.json", NULL);
+    assert_true(atlas && atlas->margin == 1);
+    given("b.json", "{'type':'atlas','properties':{'width':2.00000000000000000001}}");
+    assert_null(refl_resource_load(world, Atlas, "b.json", NULL));
+    assert_error(REFL_ERROR_RANGE, "does not fit int");
+}
+
 TEST(refuses_wrong_arguments)
 {
     assert_refused(NULL, NULL, REFL_ERROR_ARGUMENT, "the path is NULL");
@@ -214,6 +240,8 @@ int main(void)
         IN_FOLDER(checks_real_types),
         IN_FOLDER(says_what_is_wrong_and_where),
         IN_FOLDER(follows_its_options),
+        IN_FOLDER(tells_what_it_skips),
+        IN_FOLDER(rounds_a_number_once),
         IN_FOLDER(refuses_wrong_arguments),
         IN_FOLDER(announces_an_object_after_those_that_it_points_to),
         IN_FOLDER(only_objects_that_were_announced_hear_of_a_failure),

@@ -110,12 +110,48 @@ static void a_patch_that_fails_midway_changes_nothing(void **state)
     for_each_type(20, check_failures);
 }
 
+/// The types are new, so their forms and plans are also built with too little memory.
+static void check_starved_files(const refl_ref *states, uint64_t seed)
+{
+    const refl_ref target = refl_clone(states[1]);
+    refl_buffer file = {0};
+    refl_status status = REFL_ERROR_MEMORY;
+    for (size_t nth = 1; status == REFL_ERROR_MEMORY; nth += 1 + nth / 16) {
+        fail_allocation(nth, false);
+        status = (seed % 4 < 2 ? refl_json_write : refl_cbor_write)(states[0], &file, NULL);
+        allocations_recover();
+        assert_int_equal(file.size > 0, status == REFL_OK);
+    }
+    assert_ok(status);
+    for (int merges = 0; merges < 2; merges++) {
+        const refl_read_options options = {.merge = merges};
+        status = REFL_ERROR_MEMORY;
+        for (size_t nth = 1; status == REFL_ERROR_MEMORY; nth += 1 + nth / 16) {
+            fail_allocation(nth, false);
+            status = seed % 4 < 2 ? refl_json_read(target, file.data, file.size, &options)
+                                  : refl_cbor_read(target, file.data, file.size, &options);
+            allocations_recover();
+            assert_alike(target, states[!merges && status != REFL_OK], seed);
+        }
+        assert_ok(status);
+    }
+    refl_buffer_free(&file);
+    refl_delete(target);
+}
+
+static void files_are_all_or_nothing_without_memory(void **state)
+{
+    (void)state;
+    for_each_type(60, check_starved_files);
+}
+
 int main(void)
 {
     use_test_allocator();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_gives_the_value_back),
         cmocka_unit_test(patches_and_steps_lead_to_each_state),
+        cmocka_unit_test(files_are_all_or_nothing_without_memory),
         cmocka_unit_test(a_patch_that_fails_midway_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,6 +11,8 @@ enum {
     PAINT = 0xA5,
 #if defined __OPTIMIZE__ && !defined __SANITIZE_ADDRESS__ && defined __x86_64__
     ALLOWED = 104 * KIB, // which leaves some to the caller
+#elif !defined __SANITIZE_ADDRESS__ && defined __x86_64__
+    ALLOWED = 208 * KIB,
 #else
     ALLOWED = 1024 * KIB,
 #endif
