@@ -268,8 +268,8 @@ REFL_INLINE const refl_code *refl_code_for(const refl_function *function, refl_o
                : NULL;
 }
 
-/// Where argument number `index` goes. Processors that run no load before they know the addresses
-/// of earlier stores would stall at each argument if its offset were loaded on its own.
+/// Where argument number `index` goes. With all offsets in one word, no store waits for a load of
+/// its own address.
 REFL_INLINE char *refl_place_in(refl_pack_room *room, uint64_t offsets, size_t index)
 {
     return room->bytes + (index ? offsets >> 8 * (index - 1) & 0xFF : 0);

@@ -72,9 +72,7 @@ REFL_INLINE bool refl_take_bits(const refl_inlet *inlet, char *at, refl_value_ki
     if (!refl_bits_pass(&inlet->number, kind, bits))
         return false;
     if (kind == REFL_VALUE_FLOAT && inlet->is_float) {
-        double real;
-        __builtin_memcpy(&real, &bits, sizeof real);
-        const float narrow = (float)real;
+        const float narrow = (float)refl_value_uint(bits).real;
         __builtin_memcpy(at, &narrow, sizeof narrow);
     } else {
         refl_store64(at, bits << (REFL_BIG_ENDIAN ? inlet->shift : 0));
@@ -98,7 +96,7 @@ REFL_INLINE bool refl_take_natural(const refl_inlet *inlet, char *at, uint64_t n
 
 REFL_INLINE bool refl_take_real(const refl_inlet *inlet, char *at, double real)
 {
-    return refl_take_bits(inlet, at, REFL_VALUE_FLOAT, refl_load64(&real));
+    return refl_take_bits(inlet, at, REFL_VALUE_FLOAT, refl_value_double(real).natural);
 }
 
 REFL_INLINE bool refl_take_float(const refl_inlet *inlet, char *at, float real)
