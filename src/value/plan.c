@@ -56,6 +56,7 @@ static void take_over(planner *p, const refl_plan *inner)
     p->plan.owns |= inner->owns;
     p->plan.refers |= inner->refers;
     p->plan.has_init_hooks |= inner->has_init_hooks;
+    p->plan.has_ranges |= inner->has_ranges;
     p->provisional |= inner->generation != 0;
 }
 
@@ -322,7 +323,8 @@ static refl_status settle(planner *p, refl_arena *arena)
                  !refl_hook_of(type, REFL_HOOK_CHANGED) &&
                  !refl_hook_of(type, REFL_HOOK_DYNAMIC_TYPE);
     plan->dense = count == 1 && plan->steps->op == REFL_OP_BYTES &&
-                  plan->steps->size == type->size && !plan->has_init_hooks;
+                  plan->steps->size == type->size && !plan->steps->transient &&
+                  !plan->has_init_hooks;
     if (plan->flat && type->size >= 8 && type->size <= MASKED_MAX &&
         is_nearly_covered(plan, type->size))
         REFL_TRY(make_mask(plan, arena, type->size));

@@ -58,7 +58,7 @@ typedef enum refl_usual {
 
 typedef struct refl_plan {
     uint32_t generation;    // 0, or the registry's when the plan met a type that may register later
-    bool dense;             // every byte is plain data
+    bool dense;             // every byte is plain data, and none is transient
     bool flat;              // only plain data and a few owned strings, whose steps come last
     bool whole;             // there are no plain members, so a copy may take the padding along
     bool owns;              // finalising has something to do

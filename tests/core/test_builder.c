@@ -1,18 +1,7 @@
 /// Types made at run time: layouts against the compiler's, attributes, and wrong specs.
-#include "support/testing.h"
+#include "support/specs.h"
 
 #include <limits.h>
-
-#define MEMBERS(...)                              \
-    .members = (refl_member_spec[]){__VA_ARGS__}, \
-    .member_count = sizeof((refl_member_spec[]){__VA_ARGS__}) / sizeof(refl_member_spec)
-#define CONSTANTS(...)                                \
-    .constants = (refl_constant_spec[]){__VA_ARGS__}, \
-    .constant_count = sizeof((refl_constant_spec[]){__VA_ARGS__}) / sizeof(refl_constant_spec)
-#define STRUCT(...) refl_build_struct(&(refl_struct_spec){__VA_ARGS__})
-#define ENUM(...) refl_build_enum(&(refl_enum_spec){__VA_ARGS__})
-#define assert_refused(call, text) \
-    assert_fails((call) ? REFL_OK : refl_last_error()->code, REFL_ERROR_DECLARATION, text)
 
 REFL_ENUM(Mood, REFL_CONSTANT(CALM), REFL_CONSTANT(CROSS) = 7);
 REFL_STRUCT(Base, REFL_PROPERTY(short, id, REFL_DEFAULT(4)); REFL_PROPERTY(char, mark););

@@ -32,6 +32,21 @@ REFL_STRUCT(FloatAsEnum, REFL_PROPERTY(float, n, REFL_AS(Team)););
 REFL_STRUCT(AbstractMember, REFL_PROPERTY(int, n, REFL_ABSTRACT););
 REFL_STRUCT(RangedType, REFL_TYPE(REFL_RANGE(0, 1)); REFL_PROPERTY(int, n););
 
+REFL_STRUCT(AsStruct, REFL_PROPERTY(int, n, REFL_AS(Base)););
+REFL_STRUCT(AsUnknown, REFL_PROPERTY(int, n, REFL_AS(Plain)););
+REFL_STRUCT(DerivedNumber, REFL_PROPERTY(int, n, REFL_DERIVED_FROM(Base)););
+REFL_STRUCT(RangedChars, REFL_PROPERTY(char[4], n, REFL_RANGE(0, 1)););
+REFL_STRUCT(RangedKind, REFL_PROPERTY(const refl_type *, n, REFL_RANGE(0, 1)););
+REFL_STRUCT(RetiredMember, REFL_PROPERTY(int, n, REFL_RETIRED("old")););
+REFL_STRUCT(TwoTags, REFL_PROPERTY(int, a); REFL_PROPERTY(int, b);
+    REFL_PROPERTY(int, n, REFL_WHEN(a, 1), REFL_WHEN(b, 1)););
+REFL_STRUCT(Ranged, REFL_PROPERTY(int, n, REFL_RANGE(0, 10)););
+REFL_STRUCT(MemberOutside, REFL_PROPERTY(Ranged, inner, REFL_DEFAULT({11})););
+REFL_STRUCT(OwnedOverlap, union { REFL_PROPERTY(int, n); REFL_PROPERTY(char *, s, REFL_OWNED); };);
+REFL_VECTOR(RangedElements, int, REFL_RANGE(0, 1));
+REFL_VECTOR(DefaultElements, int, REFL_DEFAULT(1));
+REFL_VECTOR(AbstractElements, int, REFL_ABSTRACT);
+
 struct narrow {
     unsigned n : 3;
 };
@@ -88,6 +103,7 @@ static void a_default_for_an_array_obeys_its_range(void **state)
 {
     (void)state;
     assert_reported(ElementOutside, "11 is outside the range 0 to 10");
+    assert_reported(MemberOutside, "11 is outside the range 0 to 10");
 }
 
 static void attributes_that_do_not_suit(void **state)
@@ -99,6 +115,17 @@ static void attributes_that_do_not_suit(void **state)
     assert_reported(FloatAsEnum, "REFL_AS needs an integer");
     assert_reported(AbstractMember, "belongs in REFL_TYPE");
     assert_reported(RangedType, "attribute of a property");
+    assert_reported(AsStruct, "REFL_AS needs an enum");
+    assert_reported(AsUnknown, "Plain");
+    assert_reported(DerivedNumber, "REFL_DERIVED_FROM needs a const refl_type *");
+    assert_reported(RangedChars, "REFL_RANGE needs numbers");
+    assert_reported(RangedKind, "REFL_RANGE needs numbers");
+    assert_reported(RetiredMember, "belongs in REFL_TYPE");
+    assert_reported(TwoTags, "two different tags");
+    assert_reported(OwnedOverlap, "give each a REFL_WHEN");
+    assert_reported(RangedElements, "goes on the property");
+    assert_reported(DefaultElements, "goes on the property");
+    assert_reported(AbstractElements, "belongs in REFL_TYPE");
 }
 
 static void descriptions_that_differ_from_the_struct(void **state)

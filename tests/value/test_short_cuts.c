@@ -167,6 +167,61 @@ static void ranges_and_flags_hold_on_the_short_cuts(void **state)
     assert_ok(refl_fini(ref));
 }
 
+REFL_STRUCT(Rack, REFL_PROPERTY(Gauge[2][2], gauges););
+REFL_STRUCT(Spot, REFL_PROPERTY(int, x); int plain; REFL_PROPERTY(int, y););
+REFL_VECTOR(Racks, Rack);
+REFL_VECTOR(Spots, Spot);
+REFL_STRUCT(Room,
+    REFL_PROPERTY(Rack, rack);
+    REFL_PROPERTY(Racks, racks);
+    REFL_PROPERTY(Spot, spot);
+    REFL_PROPERTY(Spots, spots);
+);
+
+static void ranges_inside_arrays_hold_on_the_short_cuts(void **state)
+{
+    (void)state;
+    Room room = {0};
+    const refl_ref ref = refl_ref_of(Room, &room);
+    const refl_ref broken = refl_ref_of(Rack, (&(Rack){.gauges[1][0].level = 10}));
+    for (int i = 0; i < 3; i++)
+        assert_non_null(refl_append(ref, "racks").ptr);
+    assert_true(room.racks.capacity > room.racks.count);
+    assert_fails(refl_set(ref, "rack", broken), REFL_ERROR_RANGE, "rack.gauges[1][0].level: 10");
+    assert_fails(refl_append_value(ref, "racks", broken), REFL_ERROR_RANGE, "10 is outside");
+    assert_true(room.rack.gauges[1][0].level == 0 && room.racks.count == 3);
+    assert_ok(refl_fini(ref));
+}
+
+static void a_flat_struct_is_copied_but_for_its_plain_members(void **state)
+{
+    (void)state;
+    Room room = {.spot.plain = 5};
+    const refl_ref ref = refl_ref_of(Room, &room);
+    for (int i = 0; i < 6; i++) {
+        const refl_ref spot = refl_ref_of(Spot, (&(Spot){i, 9, -i}));
+        assert_ok(refl_set(ref, "spot", spot));
+        assert_true(room.spot.x == i && room.spot.plain == 5 && room.spot.y == -i);
+        assert_ok(refl_insert_value(ref, "spots", i % 2 ? 0 : (size_t)i, spot));
+    }
+    const int order[] = {5, 3, 1, 0, 2, 4};
+    for (size_t i = 0; i < 6; i++)
+        assert_true(room.spots.items[i].x == order[i] && room.spots.items[i].plain == 0);
+    assert_ok(refl_fini(ref));
+}
+
+REFL_STRUCT(Cache, REFL_PROPERTY(int, hits, REFL_TRANSIENT););
+REFL_STRUCT(Store, REFL_PROPERTY(int, size); REFL_PROPERTY(Cache[2], caches););
+
+static void an_array_of_transient_members_outlasts_a_load(void **state)
+{
+    (void)state;
+    Store store = {1, {{2}, {3}}};
+    const char text[] = "{\"size\": 4, \"caches\": [{}, {}]}";
+    assert_ok(refl_json_read(refl_ref_of(Store, &store), text, sizeof text - 1, NULL));
+    assert_true(store.size == 4 && store.caches[0].hits == 2 && store.caches[1].hits == 3);
+}
+
 typedef struct Shape Shape;
 typedef struct Circle Circle;
 static const refl_type *type_of_shape(const Shape *shape);
@@ -199,6 +254,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_gives_what_the_walk_gives),
         cmocka_unit_test(ranges_and_flags_hold_on_the_short_cuts),
+        cmocka_unit_test(ranges_inside_arrays_hold_on_the_short_cuts),
+        cmocka_unit_test(a_flat_struct_is_copied_but_for_its_plain_members),
+        cmocka_unit_test(an_array_of_transient_members_outlasts_a_load),
         cmocka_unit_test(a_write_through_a_base_tells_the_real_type),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
