@@ -12,6 +12,13 @@
 #define close_library(library) dlclose(library)
 #endif
 
+static void skip_where_nothing_is_closed(void)
+{
+#if defined(__linux__) && !defined(__GLIBC__) // musl's dlclose does nothing
+    skip();
+#endif
+}
+
 enum {
     ROOM = 64
 };
@@ -213,6 +220,7 @@ static void many_cycles_leave_one_of_everything(void **state)
 static void a_library_may_be_opened_and_closed_without_refl(void **state)
 {
     (void)state;
+    skip_where_nothing_is_closed();
     for (int cycle = 0; cycle < 3; cycle++) {
         void *library = open_library("first");
         assert_non_null(library);
@@ -236,6 +244,7 @@ static void a_library_may_be_opened_and_closed_without_refl(void **state)
 static void a_library_may_be_closed_before_anything_is_looked_up(void **state)
 {
     (void)state;
+    skip_where_nothing_is_closed();
     assert_int_equal(close_library(open_library("second")), 0);
     assert_null(refl_find_type("Loot"));
     assert_null(refl_find_function("newcomer"));
@@ -245,6 +254,7 @@ static void a_library_may_be_closed_before_anything_is_looked_up(void **state)
 static void a_type_outlives_the_first_library_that_declared_it(void **state)
 {
     (void)state;
+    skip_where_nothing_is_closed();
     void *first = open_library("first");
     void *second = open_library("same");
     const refl_type *lamp = refl_find_type("Lamp");
@@ -322,6 +332,7 @@ static void a_plugin_that_declares_nothing_loses_what_it_added(void **state)
 static void closing_a_library_removes_its_functions_and_overrides(void **state)
 {
     (void)state;
+    skip_where_nothing_is_closed();
     void *library = open_library("adder2");
     const refl_function *added = refl_find_function("added");
     assert_gives(added, 2);

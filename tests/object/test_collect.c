@@ -155,8 +155,8 @@ TEST(reports_a_reference_to_another_world_without_following_it)
 {
     refl_world *elsewhere = refl_world_new();
     refl_spawn(world, Door)->twin = refl_spawn(elsewhere, Door);
+    loose_entity(); // first, or it may get the memory of the other world
     assert_ok(refl_world_free(elsewhere));
-    loose_entity();
     assert_fails(refl_world_collect(world), REFL_ERROR_ARGUMENT,
                  "a Door refers to a Door that is not in this world");
     assert_int_equal(refl_world_count(world, NULL), 1);

@@ -152,9 +152,9 @@ static void long_doubles(void **state)
 
 static void a_locale_with_a_decimal_comma(void **state)
 {
-    if (!setlocale(LC_ALL, "de_DE"))
+    // musl takes any name, and has a point in every locale.
+    if (!setlocale(LC_ALL, "de_DE") || strcmp(localeconv()->decimal_point, ",") != 0)
         skip();
-    assert_string_equal(localeconv()->decimal_point, ",");
     reals(state);
     long_doubles(state);
     assert_reads(double, "1234.50000000000000000000000000001", "1234.5");

@@ -78,9 +78,9 @@ static void floats_as_people_type_them(void **state)
 static void floats_in_a_locale_with_a_decimal_comma(void **state)
 {
     (void)state;
-    if (!setlocale(LC_ALL, "de_DE"))
+    // musl takes any name, and has a point in every locale.
+    if (!setlocale(LC_ALL, "de_DE") || strcmp(localeconv()->decimal_point, ",") != 0)
         skip();
-    assert_string_equal(localeconv()->decimal_point, ",");
     assert_accepted(reals);
     setlocale(LC_ALL, "C");
 }
