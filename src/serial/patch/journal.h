@@ -77,6 +77,9 @@ void refl_spares_inspect(refl_journal *j);
 /// Whether the copy takes the place of the part. False for NULL.
 bool refl_spare_is_needed(const refl_spare *spare);
 
+/// Whether going back runs every load hook in the part, so that no deed need. False for NULL.
+bool refl_spare_loads_all(const refl_spare *spare);
+
 /// Once all is undone: lets references follow the copies, and runs the load hooks again.
 void refl_spares_settle(refl_journal *j, refl_ref root);
 

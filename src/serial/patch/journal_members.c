@@ -38,7 +38,7 @@ static void load_again(refl_deed *deed)
 
 refl_status refl_journal_will_load(refl_journal *j, const refl_part *part, const bool *needed)
 {
-    if (!refl_hook_of(part->form->type, REFL_HOOK_LOAD))
+    if (!refl_hook_of(part->form->type, REFL_HOOK_LOAD) || refl_spare_loads_all(j->open))
         return REFL_OK;
     call_deed *d = refl_journal_add(j, sizeof *d, load_again, NULL);
     if (d)

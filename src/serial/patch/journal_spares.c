@@ -18,6 +18,7 @@ struct refl_spare {
     refl_pile moved; // from the memory that the part owned to that of the copy
     uint64_t print;
     bool needed;
+    bool is_all_saved; // nothing in it can be derived from the rest
 };
 
 /* ---- Fingerprints of saved members, and of where they lie ---- */
@@ -183,15 +184,20 @@ static void discard(refl_deed *deed)
     close_spare((refl_spare *)deed);
 }
 
+static void take_place(const refl_spare *spare)
+{
+    const refl_type *type = spare->part.form->type;
+    refl_release_all(type, spare->part.at, 1, REFL_EXTENT_SAVED);
+    refl_move_members(type, spare->part.at, spare->copy, REFL_EXTENT_SAVED);
+}
+
 static void put_back(refl_deed *deed)
 {
     refl_spare *spare = (refl_spare *)deed;
-    const refl_type *type = spare->part.form->type;
     if (!spare->journal->ran_user_code) {
         close_spare(spare);
     } else if (spare->needed) {
-        refl_release_all(type, spare->part.at, 1, REFL_EXTENT_SAVED);
-        refl_move_members(type, spare->part.at, spare->copy, REFL_EXTENT_SAVED);
+        take_place(spare);
     } else {
         put_loose_back(spare, spare->part.at);
     }
@@ -205,18 +211,70 @@ static refl_status load_again(refl_walker *walker, refl_spot spot)
     return REFL_OK;
 }
 
+static void run_hooks_again(const refl_spare *spare)
+{
+    const bool everywhere = spare->needed || spare->is_all_saved;
+    refl_walker loader = {load_again, everywhere ? spare->max_depth : 0, false};
+    refl_walk_saved(&loader, spare->part);
+    put_loose_back(spare, spare->part.at);
+}
+
+static void follow_copy(refl_spare *spare, refl_ref root)
+{
+    if (spare->needed && refl_may_refer(root.type, spare->part.form->type))
+        refl_retarget(root, &spare->moved);
+}
+
+/// The old value may never have been loaded, so its hooks may edit it too. Where they can derive
+/// nothing from that, it is taken back as well; with no memory for that, they do not run.
+static void run_hooks_harmlessly(refl_spare *spare, refl_ref root)
+{
+    uint64_t before = 0, after = 0;
+    if (spare->needed) {
+        refl_move_members(spare->part.form->type, spare->copy, NULL, REFL_EXTENT_SAVED);
+        spare->moved.count = 0;
+        spare->needed = false;
+        if (refl_copy_saved(spare->part, spare->copy, spare->max_depth, &spare->moved) != REFL_OK)
+            return;
+    }
+    take_print(spare, &before);
+    run_hooks_again(spare);
+    spare->needed = take_print(spare, &after) != REFL_OK || after != before;
+    if (spare->needed)
+        take_place(spare);
+    follow_copy(spare, root);
+}
+
 void refl_spares_settle(refl_journal *j, refl_ref root)
 {
+    for (refl_spare *spare = j->spares; spare; spare = spare->earlier)
+        follow_copy(spare, root);
     for (refl_spare *spare = j->spares; spare; spare = spare->earlier) {
-        if (spare->needed && refl_may_refer(root.type, spare->part.form->type))
-            refl_retarget(root, &spare->moved);
-    }
-    for (refl_spare *spare = j->spares; spare; spare = spare->earlier) {
-        refl_walker loader = {load_again, spare->needed ? spare->max_depth : 0, false};
-        refl_walk_saved(&loader, (refl_spot){spare->part.form, spare->origin});
-        put_loose_back(spare, spare->origin);
+        spare->part.at = spare->origin;
+        if (spare->is_all_saved)
+            run_hooks_harmlessly(spare, root);
+        else
+            run_hooks_again(spare);
         close_spare(spare);
     }
+}
+
+/// A reference counts as unsaved, since one in a copy cannot follow another copy.
+static bool is_all_saved(const refl_type *type)
+{
+    const refl_reach *reach = refl_reach_of(type);
+    bool all = reach && !reach->open && reach->target_count == 0;
+    for (size_t i = 0; all && i < reach->owned_count; i++) {
+        const refl_form *form = refl_form_of(reach->owned[i]);
+        all = form &&
+              (form->type->kind != REFL_KIND_STRUCT || (form->plan->whole && !form->prepares));
+    }
+    return all;
+}
+
+bool refl_spare_loads_all(const refl_spare *spare)
+{
+    return spare && spare->is_all_saved;
 }
 
 refl_status refl_journal_spare(refl_journal *j, const refl_part *part, char *origin,
@@ -231,7 +289,8 @@ refl_status refl_journal_spare(refl_journal *j, const refl_part *part, char *ori
                           .earlier = j->spares,
                           .part = {part->form, part->at},
                           .origin = origin,
-                          .max_depth = max_depth};
+                          .max_depth = max_depth,
+                          .is_all_saved = is_all_saved(part->form->type)};
     j->last = &spare->deed;
     j->open = j->spares = spare;
     spare->copy = refl_scratch_open(&spare->room, part->form->type);

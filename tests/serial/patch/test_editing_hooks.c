@@ -254,6 +254,56 @@ static void a_setter_may_free_what_the_patch_has_edited(void **state)
     refl_fini(ref);
 }
 
+struct Row;
+struct Sheet;
+static refl_status pad_row(struct Row *row);
+static bool is_short(const struct Sheet *sheet);
+
+// clang-format off
+REFL_VECTOR(Cells, int);
+REFL_STRUCT(Row, REFL_TYPE(REFL_ON_LOAD(pad_row)); REFL_PROPERTY(Cells, cells););
+REFL_VECTOR(Rows, Row);
+REFL_STRUCT(Sheet, REFL_TYPE(REFL_ON_LOAD(is_short)); REFL_PROPERTY(Rows, rows););
+// clang-format on
+
+static refl_status pad_row(Row *row)
+{
+    return row->cells.count < 2 ? refl_vector_resize(Cells, &row->cells, 2) : REFL_OK;
+}
+
+static bool is_short(const Sheet *sheet)
+{
+    return sheet->rows.count < 3;
+}
+
+static void start_unloaded(void *state)
+{
+    game *g = state;
+    g->ref = refl_new(refl_typeof(Sheet));
+    assert_ok(refl_vector_resize(Rows, &((Sheet *)g->ref.ptr)->rows, 2));
+}
+
+static void is_still_unloaded(void *state, bool succeeded)
+{
+    (void)succeeded;
+    const game *g = state;
+    assert_json(g->ref, "{'rows':[{'cells':[]},{'cells':[]}]}");
+}
+
+static void a_value_that_was_never_loaded_stays_so(void **state)
+{
+    (void)state;
+    const char *const patches[] = {"[{'op':'add','path':'/rows/0/cells/0','value':1},"
+                                   "{'op':'add','path':'/rows/0','value':{}}]",
+                                   "[{'op':'add','path':'/rows/0/cells','value':[1,2]},"
+                                   "{'op':'copy','from':'/rows/0','path':'/rows/-'}]"};
+    for (size_t i = 0; i < sizeof patches / sizeof *patches; i++) {
+        game sheet = {.patch = patches[i]};
+        assert_true(run_sweep((sweep){start_unloaded, be_refused, is_still_unloaded, end, &sheet}) >
+                    0);
+    }
+}
+
 static size_t allocations_with_deck_of(size_t count)
 {
     Parlour room = {0};
@@ -300,6 +350,7 @@ int main(void)
         cmocka_unit_test(references_lead_into_what_has_been_put_back),
         cmocka_unit_test(parts_stay_in_place_unless_a_refused_hook_edited_them),
         cmocka_unit_test(a_setter_may_free_what_the_patch_has_edited),
+        cmocka_unit_test(a_value_that_was_never_loaded_stays_so),
         cmocka_unit_test(only_the_structs_with_hooks_are_copied),
         cmocka_unit_test(a_merge_keeps_what_codecs_save_and_hooks_derive),
     };
