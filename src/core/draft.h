@@ -35,8 +35,4 @@ refl_status refl_relate_properties(refl_type *type, refl_property *properties);
 /// Indexes a struct's properties, and the short paths into those that are structs.
 refl_status refl_index_shortcuts(refl_arena *arena, refl_type *type);
 
-/// An entry that reaches `inner` from the holder of the property `outer`, as far as plain loads and
-/// stores can. `inner` may be such an entry itself.
-refl_property refl_shortcut_through(const refl_property *outer, const refl_property *inner);
-
 #endif

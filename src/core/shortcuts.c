@@ -42,28 +42,17 @@ static refl_status join(refl_arena *arena, refl_property *shortcut, const refl_p
     memcpy(path, outer->name, stem);
     path[stem] = '.';
     memcpy(path + stem + 1, inner->name, inner->detail.key.length);
-    *shortcut = refl_shortcut_through(outer, inner);
+    *shortcut = *inner;
+    shortcut->flags |= REFL_FLAG_SHORTCUT_;
+    shortcut->offset += outer->offset;
     shortcut->name = path;
     shortcut->detail.key = refl_name_of(path, length);
-    return REFL_OK;
-}
-
-REFL_COLD refl_property refl_shortcut_through(const refl_property *outer,
-                                              const refl_property *inner)
-{
-    refl_property shortcut = *inner;
-    shortcut.flags |= REFL_FLAG_SHORTCUT_;
-    shortcut.detail.short_length = UINT8_MAX;
-    shortcut.offset += outer->offset;
-    shortcut.detail.holder = outer->detail.holder;
-    if (!open_struct(outer)) {
-        shortcut.detail.get_tag = 0;
-        shortcut.detail.storage = NULL;
-    }
+    shortcut->detail.short_length = UINT8_MAX;
+    shortcut->detail.holder = outer->detail.holder;
     // A type that is not settled may yet turn out to be an enum, whose writes are checked.
-    if (!open_struct(outer) || !refl_writes_plainly(outer) || !inner->detail.type)
-        shortcut.detail.set_tag = shortcut.detail.store_tag = 0;
-    return shortcut;
+    if (!refl_writes_plainly(outer) || !inner->detail.type)
+        shortcut->detail.set_tag = shortcut->detail.store_tag = 0;
+    return REFL_OK;
 }
 
 static refl_status index_all(refl_arena *arena, refl_type *type)

@@ -106,6 +106,22 @@ REFL_COLD refl_status refl_plan_defaults(refl_plan *plan, refl_arena *arena, con
     return status;
 }
 
+/// The default of a string or a type is text.
+static refl_status assign_text_default(const refl_member *member, const refl_type *type, void *at)
+{
+    const refl_value text = refl_value_string(refl_load_pointer(member->fallback));
+    return refl_assign(&(refl_place){.type = type, .ptr = at}, &text);
+}
+
+static refl_status set_default(const refl_member *member, const refl_type *type, char *owner)
+{
+    if (type->kind != REFL_KIND_TYPE)
+        return refl_hook_call(member->setter, owner, refl_unconst(member->fallback));
+    const refl_type *named = NULL;
+    REFL_TRY(assign_text_default(member, type, (void *)&named));
+    return refl_hook_call(member->setter, owner, (void *)&named);
+}
+
 static refl_status finish_property(const refl_property *property, char *owner)
 {
     const refl_member *member = property->detail.member;
@@ -116,13 +132,10 @@ static refl_status finish_property(const refl_property *property, char *owner)
     if (!member->fallback)
         return refl_finish_instances(type, at, 1);
     if (property->flags & REFL_FLAG_ACCESSOR)
-        return member->setter
-                   ? refl_hook_call(member->setter, owner, refl_unconst(member->fallback))
-                   : REFL_OK;
+        return member->setter ? set_default(member, type, owner) : REFL_OK;
     if (type->kind != REFL_KIND_TYPE && type->kind != REFL_KIND_STRING)
         return refl_construct_copy(type, at, member->fallback);
-    const refl_value text = refl_value_string(refl_load_pointer(member->fallback));
-    return refl_assign(&(refl_place){.type = type, .ptr = at}, &text);
+    return assign_text_default(member, type, at);
 }
 
 static refl_status finish_struct(const refl_type *type, const refl_plan *plan, char *instance)
