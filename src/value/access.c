@@ -59,6 +59,24 @@ static refl_status visit_get(refl_walk *walk, const refl_place *place)
     return deliver_place(get, place->type, place->ptr);
 }
 
+/// The type of an entry that is a number behind a getter, or NULL.
+static const refl_type *computed_number(const refl_property *entry)
+{
+    const uint32_t flags = entry ? entry->flags & (REFL_FLAG_ACCESSOR | REFL_FLAG_SHORTCUT_) : 0;
+    const refl_type *type = flags == REFL_FLAG_ACCESSOR && !entry->detail.member->tag
+                                ? REFL_LOAD_ACQUIRE(&entry->detail.type)
+                                : NULL;
+    return type && refl_is_scalar(type) ? type : NULL;
+}
+
+static refl_status get_computed(const getting *get, refl_ref ref, const refl_property *entry)
+{
+    refl_scalar got = {0};
+    const bool done = refl_hook_call(entry->detail.member->getter, ref.ptr, &got) == REFL_OK &&
+                      deliver_place(get, entry->detail.type, &got) == REFL_OK;
+    return done ? REFL_OK : fail_in_entry(ref, entry);
+}
+
 refl_status refl_get_by(refl_deliverer *deliver, refl_ref ref, refl_key key,
                         const refl_property *entry, const refl_out *out)
 {
@@ -69,6 +87,8 @@ refl_status refl_get_by(refl_deliverer *deliver, refl_ref ref, refl_key key,
     if (last &&
         refl_try_get_number(REFL_LOAD_RELAXED(&last->detail.get_tag), holder + last->offset, out))
         return REFL_OK;
+    if (computed_number(entry) && out->tag != REFL_OUT_ADDRESS)
+        return get_computed(&get, ref, entry);
     const refl_type *type = refl_direct_type(entry);
     if (!type)
         return refl_walk_run(&(refl_errand){.visit = visit_get, .context = &get}, ref, key);
@@ -130,14 +150,19 @@ refl_status refl_set_by(refl_ref ref, refl_key key, const refl_property *entry,
     if (last && refl_value_is_number(value) &&
         refl_try_set_number(last, owner, refl_value_number(value)))
         return REFL_OK;
-    const refl_type *type = refl_direct_type(entry);
+    const refl_type *computed = computed_number(entry);
+    const refl_type *type = computed ? computed : refl_direct_type(entry);
     if (!is_simply_written(entry, type)) {
         const refl_errand errand = setting(value);
         return refl_walk_run(&errand, ref, key);
     }
-    const refl_place place = {
-        .type = type, .ptr = (char *)ref.ptr + entry->offset, .property = entry, .is_member = true};
-    if (refl_convert(&place, value) != REFL_OK)
+    refl_scalar given;
+    const refl_place place = {.type = type,
+                              .ptr = computed ? (char *)&given : (char *)ref.ptr + entry->offset,
+                              .property = entry,
+                              .is_member = true};
+    if (refl_convert(&place, value) != REFL_OK ||
+        (computed && refl_hook_call(entry->detail.member->setter, ref.ptr, &given) != REFL_OK))
         return fail_in_entry(ref, entry);
     const refl_type *holder = refl_real_type(ref.type, ref.ptr);
     if (refl_hook_of(holder, REFL_HOOK_CHANGED))

@@ -12,6 +12,12 @@ static refl_status write_through_setter(refl_walk *walk, refl_place *place, void
 {
     const refl_type *type = place->type;
     const refl_hook *setter = place->property->detail.member->setter;
+    const refl_plan *plan = refl_plan_ready(type);
+    if (plan && plan->usual == REFL_NO_STRING) { // plain data borrows nothing
+        void *got = place->ptr;
+        REFL_TRY(refl_walk_on(walk, place));
+        return refl_hook_call(setter, owner, got);
+    }
     refl_scratch scratch;
     void *copy = refl_scratch_open(&scratch, type);
     refl_status status = copy ? refl_construct_copy(type, copy, place->ptr) : REFL_ERROR_MEMORY;

@@ -21,6 +21,9 @@ BENCH_ROW(set_enum, "set an enum", BATCH, EnTT, 2);
 BENCH_ROW(set_enum_named, "set an enum by its constant's name", BATCH, EnTT, 2);
 BENCH_ROW(get_string, "get a string", BATCH, EnTT, 2);
 BENCH_ROW(set_string, "set a string", BATCH, EnTT, 2);
+BENCH_ROW(get_computed, "get through a getter", BATCH, EnTT, 2);
+BENCH_ROW(set_computed, "set through a setter", BATCH, EnTT, 2);
+BENCH_ROW(set_object, "set a float of an object", BATCH, EnTT, 2);
 BENCH_ROW(get_struct, "get a struct", BATCH, EnTT, 2);
 BENCH_ROW(set_struct, "set a struct", BATCH, EnTT, 2);
 

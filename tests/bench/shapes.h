@@ -20,6 +20,10 @@ typedef struct LongNames {
     LONG_MEMBERS(PLAIN_MEMBER)
 } LongNames;
 
+typedef struct Thermometer {
+    float kelvin;
+} Thermometer;
+
 /// Text that no compiler can see into. It is filled in with the workload.
 typedef struct Shapes {
     char *long_names[FLOAT_NAME_COUNT];

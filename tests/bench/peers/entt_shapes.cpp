@@ -71,8 +71,9 @@ Type character_type()
         {
         }
         DATA(Character, name)
-        DATA(Character, health) DATA(Character, speed) DATA(Character, team)
-            DATA(Character, position) DATA(Character, bag) DATA(Character, prices);
+        DATA(Character, health)
+        DATA(Character, speed) DATA(Character, team) DATA(Character, position) DATA(Character, bag)
+            DATA(Character, prices);
         return entt::resolve<Character>();
     }();
     return type;
@@ -89,6 +90,22 @@ Character &full_character()
         return made;
     }();
     return hero;
+}
+
+float get_celsius(const Thermometer &meter)
+{
+    return meter.kelvin - 273;
+}
+
+void set_celsius(Thermometer &meter, float celsius)
+{
+    meter.kelvin = celsius + 273;
+}
+
+entt::meta_type thermometer_type()
+{
+    entt::meta_factory<Thermometer>{}.data<&set_celsius, &get_celsius>("celsius"_hs);
+    return entt::resolve<Thermometer>();
 }
 
 // Runs a batch of step(member, hero, i), looking the member up each time.
@@ -319,4 +336,31 @@ BENCH(find_entry, EnTT)
             const auto found = prices.find(entt::forward_as_meta(key));
             return found != prices.end() && holds(found->second, double(shapes.price_picks[i]));
         });
+}
+
+BENCH(get_computed, EnTT)
+{
+    Thermometer sample = {300};
+    return repeat(thermometer_type(), sample, [](Type type, Thermometer &meter, size_t) {
+        return holds(type.data(id_of(runtime("celsius"))).get(meter), 27.0F);
+    });
+}
+
+BENCH(set_computed, EnTT)
+{
+    Thermometer blank{};
+    return repeat(thermometer_type(), blank,
+                  [](Type type, Thermometer &meter, size_t) {
+                      return type.data(id_of(runtime("celsius"))).set(meter, 27.0F);
+                  }) &&
+           blank.kelvin == 300;
+}
+
+// EnTT has no change signal to emit.
+BENCH(set_object, EnTT)
+{
+    Character blank{};
+    return with_member(
+               "speed", blank, STEP { return member.set(hero, 75.0F); }) &&
+           blank.speed == 75;
 }

@@ -162,3 +162,42 @@ BENCH(set_struct, refl)
            refl_set(ref, runtime("position"), refl_ref_of(Vec3, &given)) == REFL_OK);
     return hero.position.z == 3;
 }
+
+static float get_celsius(const Thermometer *self)
+{
+    return self->kelvin - 273;
+}
+
+static void set_celsius(Thermometer *self, float celsius)
+{
+    self->kelvin = celsius + 273;
+}
+
+REFL_DESCRIBE_STRUCT(Thermometer, REFL_ACCESSOR(float, celsius, get_celsius, set_celsius););
+
+BENCH(get_computed, refl)
+{
+    Thermometer meter = {300};
+    float got = 0;
+    REPEAT(refl_ref_of(Thermometer, &meter),
+           refl_get(ref, runtime("celsius"), &got) == REFL_OK && got == 27);
+    return true;
+}
+
+BENCH(set_computed, refl)
+{
+    Thermometer meter = {0};
+    REPEAT(refl_ref_of(Thermometer, &meter), refl_set(ref, runtime("celsius"), 27.0F) == REFL_OK);
+    return meter.kelvin == 300;
+}
+
+REFL_STRUCT(Runner, REFL_BASE(refl_object, object); REFL_PROPERTY(float, speed););
+
+BENCH(set_object, refl)
+{
+    refl_world *world = refl_world_new();
+    Runner *runner = refl_spawn(world, Runner);
+    REPEAT(refl_ref_of(Runner, runner), refl_set(ref, runtime("speed"), 75.0F) == REFL_OK);
+    const bool right = runner->speed == 75;
+    return refl_world_free(world) == REFL_OK && right;
+}
