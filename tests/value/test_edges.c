@@ -363,6 +363,50 @@ TEST(a_long_double_converts_only_if_it_fits)
                  "float");
 }
 
+TEST(a_map_of_the_users_own_may_own_its_pointers)
+{
+    static refl_container_ops ops;
+    static const refl_type *type;
+    ops = refl_map_ops;
+    ops.key = "char *";
+    ops.element = "Item *";
+    const refl_member_spec member = {"items", refl_typeof(void *), .flags = REFL_FLAG_OWNED,
+                                     .container = &ops};
+    if (!type)
+        type = refl_build_struct(&(refl_struct_spec){.members = &member, .member_count = 1});
+    const refl_ref ref = refl_new(type);
+    assert_ok(refl_set_text(ref, "items", "{rope: {weight: 3}}"));
+    const refl_ref clone = refl_clone(ref);
+    assert_ok(refl_delete(ref));
+    assert_int_equal(number_at(clone, "items['rope'].weight"), 3);
+    assert_ok(refl_delete(clone));
+}
+
+typedef struct Dial Dial;
+static void count_turn(Dial *dial, const char *property);
+REFL_STRUCT(Dial, REFL_TYPE(REFL_ON_CHANGE(count_turn)); REFL_PROPERTY(int, angle); int turns;);
+REFL_VECTOR(Dials, Dial);
+REFL_STRUCT(Desk, REFL_PROPERTY(Dial, dial); REFL_PROPERTY(Dials, dials););
+
+static void count_turn(Dial *dial, const char *property)
+{
+    dial->turns += property ? 1 : 10;
+}
+
+TEST(a_nested_struct_hears_of_each_way_to_change_it)
+{
+    Desk desk = {0};
+    const refl_ref ref = refl_ref_of(Desk, &desk);
+    refl_path *path = refl_path_compile(ref.type, "dials[0].angle");
+    assert_ok(refl_set(ref, "dial", refl_ref_of(Dial, &(Dial){.angle = 4})));
+    assert_ok(refl_set(ref, "dial.angle", 5));
+    assert_non_null(refl_append(ref, "dials").ptr);
+    assert_ok(refl_set(ref, path, 6));
+    assert_true(desk.dial.turns == 11 && desk.dials.items[0].turns == 1);
+    refl_path_free(path);
+    assert_ok(refl_fini(ref));
+}
+
 int main(void)
 {
     use_test_allocator();
@@ -381,6 +425,8 @@ int main(void)
         leak_checked(a_value_gives_an_address_only_for_an_instance),
         leak_checked(bit_fields_flags_and_atomics_follow_their_rules),
         leak_checked(a_flat_copy_without_memory_changes_nothing),
+        leak_checked(a_map_of_the_users_own_may_own_its_pointers),
+        leak_checked(a_nested_struct_hears_of_each_way_to_change_it),
         leak_checked(a_long_double_converts_only_if_it_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
