@@ -95,10 +95,10 @@ static refl_status map_holder(refl_pile *blocks, refl_spot holder, size_t depth,
 {
     refl_runs runs;
     REFL_TRY(refl_runs_start(&runs, holder.form->type, holder.at));
-    while (refl_runs_next(&runs)) {
-        const refl_form *form = refl_held_form(holder.form, runs.type);
+    for (const refl_form *form = NULL;;) {
+        REFL_TRY(refl_next_held(&runs, holder.form, &form));
         if (!form)
-            return refl_failure();
+            return REFL_OK;
         if (!refl_is_inline(holder.form)) {
             block *added = refl_pile_push(blocks, sizeof *added);
             if (!added)
@@ -109,7 +109,6 @@ static refl_status map_holder(refl_pile *blocks, refl_spot holder, size_t depth,
             REFL_TRY(map_memory(blocks, (refl_spot){form, runs.at + i * runs.type->size}, depth,
                                 max_depth));
     }
-    return REFL_OK;
 }
 
 static refl_status map_memory(refl_pile *blocks, refl_spot spot, size_t depth, size_t max_depth)

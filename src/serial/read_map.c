@@ -91,7 +91,7 @@ static refl_status each_entry(refl_reader *r, const mapping *m, entry_action *ac
         if (is_quick)
             REFL_TRY(r->syntax->quick_entries(r, m->key, m->element,
                                               (refl_ref){m->form->type, m->to}, &items));
-        refl_held_key key;
+        refl_held_key key = {0};
         REFL_TRY(refl_next_entry(r, &items, &key, &more));
         if (!more)
             return REFL_OK;

@@ -160,8 +160,6 @@ static refl_status gather_all(refl_reader *r, refl_gathering *g)
 static refl_status hand_over(refl_gathering *g, const refl_type *type, char *to)
 {
     const refl_recipe *recipe = refl_recipe_of(type);
-    if (g->count == 0)
-        return REFL_OK;
     const bool is_small = g->capacity * g->element->type->size <= 4 * ROOM_ON_STACK;
     if (!g->allocated || g->capacity - g->count > (is_small ? g->count : g->count / 8))
         REFL_TRY(reserve(g, g->count));
@@ -171,8 +169,10 @@ static refl_status hand_over(refl_gathering *g, const refl_type *type, char *to)
         return REFL_OK;
     }
     if (!refl_number_try_store(recipe->count_tag, to + recipe->count_offset,
-                               refl_number_of_uint(g->count)))
-        return refl_fail(REFL_ERROR_RANGE, "its count cannot hold %zu", g->count);
+                               refl_number_of_uint(g->count))) {
+        refl_fail(REFL_ERROR_RANGE, "its count cannot hold %zu", g->count);
+        return REFL_ERROR_RANGE;
+    }
     refl_store_pointer(to, g->items);
     return REFL_OK;
 }
@@ -189,12 +189,13 @@ refl_status refl_read_gathering(refl_reader *r, const refl_form *form, const ref
         g.capacity = type->size <= sizeof room ? (unsigned)sizeof room / (unsigned)type->size : 0;
     const char *mark = r->mark;
     refl_status status = gather_all(r, &g);
-    if (status == REFL_OK) {
+    if (status == REFL_OK)
         r->mark = mark;
-        if ((status = hand_over(&g, form->type, to)) == REFL_OK)
+    if (g.count > 0) {
+        if (status == REFL_OK && (status = hand_over(&g, form->type, to)) == REFL_OK)
             return REFL_OK;
+        refl_release_all(type, g.items, g.count, REFL_EXTENT_INSTANCE);
     }
-    refl_release_all(type, g.items, g.count, REFL_EXTENT_INSTANCE);
     if (g.allocated)
         refl_free(g.items);
     return status;

@@ -1,7 +1,5 @@
 #include "serial/walk.h"
 
-#include "value/storage.h"
-
 bool refl_is_inline(const refl_form *form)
 {
     return form->kind == REFL_FORM_ARRAY ||
@@ -22,6 +20,13 @@ const refl_form *refl_held_form(const refl_form *holder, const refl_type *type)
     return type == holder->plan->element ? refl_element_form(holder) : refl_form_of(type);
 }
 
+refl_status refl_next_held(refl_runs *runs, const refl_form *holder, const refl_form **form)
+{
+    *form = NULL;
+    return !refl_runs_next(runs) || (*form = refl_held_form(holder, runs->type)) ? REFL_OK
+                                                                                 : refl_failure();
+}
+
 static bool is_wanted(const refl_walker *walker, const refl_form *form)
 {
     return walker->leaves || form->kind >= REFL_FORM_STRUCT;
@@ -32,10 +37,10 @@ REFL_NOINLINE static refl_status walk_held(refl_walker *walker, refl_spot holder
     const refl_form_kind kind = holder.form->kind;
     refl_runs runs;
     REFL_TRY(refl_runs_start(&runs, holder.form->type, holder.at));
-    while (refl_runs_next(&runs)) {
-        const refl_form *form = refl_held_form(holder.form, runs.type);
+    for (const refl_form *form = NULL;;) {
+        REFL_TRY(refl_next_held(&runs, holder.form, &form));
         if (!form)
-            return refl_failure();
+            return REFL_OK;
         for (size_t i = 0; is_wanted(walker, form) && i < runs.count; i++)
             if (refl_walk_saved(walker, (refl_spot){form, runs.at + i * runs.type->size}) !=
                 REFL_OK)
@@ -43,7 +48,6 @@ REFL_NOINLINE static refl_status walk_held(refl_walker *walker, refl_spot holder
                        : kind < REFL_FORM_MAP ? refl_error_in_index(runs.item.index + i)
                                               : refl_failure();
     }
-    return REFL_OK;
 }
 
 static refl_status walk_fields(refl_walker *walker, refl_spot owner)

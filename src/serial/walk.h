@@ -3,6 +3,7 @@
 #define REFL_SERIAL_WALK_H
 
 #include "serial/form.h"
+#include "value/storage.h"
 
 /// An instance, and what it looks like in files.
 typedef struct refl_spot {
@@ -35,5 +36,8 @@ bool refl_is_holder(const refl_form *form);
 
 /// The form of an instance of `type` that a holder holds, or NULL with an error.
 const refl_form *refl_held_form(const refl_form *holder, const refl_type *type);
+
+/// Moves to the next run of what a holder holds, and gives its form; NULL at the end.
+refl_status refl_next_held(refl_runs *runs, const refl_form *holder, const refl_form **form);
 
 #endif

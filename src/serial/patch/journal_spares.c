@@ -288,9 +288,9 @@ refl_status refl_journal_spare(refl_journal *j, const refl_part *part, char *ori
                           .journal = j,
                           .earlier = j->spares,
                           .part = {part->form, part->at},
-                          .origin = origin,
                           .max_depth = max_depth,
                           .is_all_saved = is_all_saved(part->form->type)};
+    spare->origin = origin;
     j->last = &spare->deed;
     j->open = j->spares = spare;
     spare->copy = refl_scratch_open(&spare->room, part->form->type);

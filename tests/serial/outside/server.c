@@ -4,6 +4,10 @@
 #include "../kinds.h"
 #include "support/random_types.h"
 
+enum {
+    VECTOR_DEPTH = 512 // some of the CBOR test vectors lie that deep
+};
+
 typedef struct request {
     refl_buffer command, type, first, second;
 } request;
@@ -61,7 +65,8 @@ static refl_status serve(const request *r, refl_ref a, refl_ref b, refl_buffer *
         return refl_json_schema(a.type, out);
     if (strcmp(command, "sample") == 0)
         return write_sample(a.type, strtoul(r->first.data, NULL, 10), out);
-    const refl_read_options options = {.ignore_unknown = strcmp(command, "cbor_skip") == 0};
+    const refl_read_options options = {.ignore_unknown = strcmp(command, "cbor_skip") == 0,
+                                       .max_depth = VECTOR_DEPTH};
     refl_status status = strncmp(command, "cbor", 4) == 0
                              ? refl_cbor_read(a, r->first.data, r->first.size, &options)
                              : read_json(a, &r->first);
@@ -71,7 +76,9 @@ static refl_status serve(const request *r, refl_ref a, refl_ref b, refl_buffer *
         status = refl_patch(a, r->second.data, r->second.size);
     if (status != REFL_OK)
         return status;
-    return strstr(command, "_cbor") ? refl_cbor_write(a, out, NULL) : refl_json_write(a, out, NULL);
+    return strstr(command, "_cbor")
+               ? refl_cbor_write(a, out, &(refl_write_options){.max_depth = VECTOR_DEPTH})
+               : refl_json_write(a, out, NULL);
 }
 
 static void answer(refl_status status, const refl_buffer *out)
