@@ -1,6 +1,7 @@
 #include "value/reach.h"
 
 #include "core/registry.h"
+#include "value/plan.h"
 
 typedef struct survey {
     refl_reach reach;
@@ -29,6 +30,10 @@ static refl_status include(refl_pile *types, const refl_type *type)
 
 static refl_status survey_type(survey *s, const refl_type *type)
 {
+    // An edit asks for a reach before it frees anything, and must not lack a plan half-way. A type
+    // that can have no plan has no instance that refl made.
+    if (!refl_plan_of(type) && refl_failure() == REFL_ERROR_MEMORY)
+        return REFL_ERROR_MEMORY;
     s->provisional |= type->kind == REFL_KIND_OPAQUE;
     if (type->base)
         REFL_TRY(include(&s->owned, type->base));

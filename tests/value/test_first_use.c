@@ -9,7 +9,7 @@ static refl_status get_seven(void *user, const void *self, void *value)
 }
 
 /// Each call gives a type that has never been used, with the same layout.
-static const refl_type *new_type(void)
+static const refl_type *new_type(bool refers)
 {
     const refl_type *number = refl_typeof(int);
     const refl_type *text = refl_owned_pointer_to(refl_typeof(char));
@@ -18,7 +18,8 @@ static const refl_type *new_type(void)
     const refl_type *twig = STRUCT(MEMBERS({"leaves", .type = refl_vector_of(leaf)}));
     return STRUCT(MEMBERS(
         {"twigs", .type = refl_vector_of(twig)}, {"table", .type = refl_map_of(number, twig)},
-        {"child", .type = refl_owned_pointer_to(twig)}, {"chosen", .type = refl_pointer_to(leaf)},
+        {"child", .type = refl_owned_pointer_to(twig)},
+        {"chosen", .type = refers ? refl_pointer_to(leaf) : number},
         {"pair", .type = refl_array_of(leaf, 2)}, {"tag", number, .bits = 3},
         {"held", twig, .tag = "tag", .when = 0}, {"spare", leaf, .tag = "tag", .when = 1},
         {"got", number, .hooks = &(refl_hooks){.get = get_seven}}));
@@ -92,17 +93,16 @@ typedef struct use {
 } use;
 
 /// The instance is made, compared and freed as `warm`, so only the use meets the new type.
-static void run_use(void **state)
+static void starve(const use *u, bool refers)
 {
-    const use *u = *state;
-    const refl_type *warm = new_type();
+    const refl_type *warm = new_type(refers);
     const refl_ref before = filled(warm);
     const refl_ref after = filled(warm);
     assert_ok(u->run(after));
     size_t nth = 0;
     for (bool starved = true; starved;) {
         const refl_ref ref = filled(warm);
-        const refl_ref cold = {new_type(), ref.ptr};
+        const refl_ref cold = {new_type(refers), ref.ptr};
         fail_allocation(++nth, false);
         const refl_status status = u->run(cold);
         starved = allocations_recover();
@@ -117,6 +117,13 @@ static void run_use(void **state)
     assert_true(nth > 1);
     assert_ok(refl_delete(before));
     assert_ok(refl_delete(after));
+}
+
+/// Only where there may be references does an edit go through all that it is about to free.
+static void run_use(void **state)
+{
+    starve(*state, true);
+    starve(*state, false);
 }
 
 int main(void)
