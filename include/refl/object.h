@@ -39,7 +39,7 @@ enum {
 refl_world *refl_world_new(void);
 
 /// Drops the queued work, destroys every object and frees the world. NULL is ignored. Fails with
-/// REFL_ERROR_STATE, doing nothing, during one of its emits, notifications, flushes or collections.
+/// REFL_ERROR_STATE during its emits, notifications, flushes or collections, or any reflected call.
 refl_status refl_world_free(refl_world *world);
 
 /// Runs the work that was queued before this call, in order, and then destroys the objects that are
@@ -47,7 +47,7 @@ refl_status refl_world_free(refl_world *world);
 /// objects and frees them. Work that is queued meanwhile waits for the next flush.
 ///
 /// Work that fails does not stop the rest: the result and the last error are those of the first
-/// failure. It is refused whenever refl_world_free would be, and inside any reflected call.
+/// failure. It is refused whenever refl_world_free would be.
 refl_status refl_world_flush(refl_world *world);
 
 /// Destroys every object that cannot be reached from a retained object, a root or the arguments of

@@ -172,8 +172,8 @@ refl_status refl_call_exact(const refl_function *function, refl_ref self, refl_v
                           arguments, names, count);
 }
 
-refl_status refl_call_packed(const refl_function *function, void *self, void *arguments,
-                             void *result)
+REFL_NOINLINE static refl_status call_packed_fully(const refl_function *function, void *self,
+                                                   void *arguments, void *result)
 {
     const refl_version *version = refl_version_of(function);
     if (!version)
@@ -181,4 +181,14 @@ refl_status refl_call_packed(const refl_function *function, void *self, void *ar
     return run_version(function, version, self, arguments, result) == REFL_OK
                ? REFL_OK
                : refl_error_of_function(function);
+}
+
+refl_status refl_call_packed(const refl_function *function, void *self, void *arguments,
+                             void *result)
+{
+    const refl_version *version =
+        function ? (const refl_version *)REFL_LOAD_ACQUIRE(&function->detail.code) : NULL;
+    if (REFL_UNLIKELY(!version || !version->is_quick))
+        return call_packed_fully(function, self, arguments, result);
+    return refl_run(version->code.thunk, NULL, self, arguments, result);
 }

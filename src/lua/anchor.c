@@ -69,6 +69,7 @@ static void free_anchor(anchor *a, bool drops_others)
 {
     ring_remove(&a->listed);
     leave_world(a);
+    refl_lua_free_journals(a->journals);
     refl_value_fini(&a->value);
     for (claim *c = a->claims, *next = NULL; c; c = next) {
         next = c->next;

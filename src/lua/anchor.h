@@ -5,6 +5,7 @@
 #ifndef REFL_LUA_ANCHOR_H
 #define REFL_LUA_ANCHOR_H
 
+#include "lua/journal.h"
 #include "lua/search.h"
 
 typedef enum anchor_kind {
@@ -26,6 +27,7 @@ typedef struct anchor {
     ring listed;
     const refl_ref *at; // where its address is kept; NULL for an object, and once it has ended
     claim *claims;
+    journal *journals;
     const known_world *world; // an object's, or the one of which an owned instance is a root
     refl_id id;
     anchor_kind kind;

@@ -25,6 +25,8 @@ static const char preamble[] =
     "---@field remove fun(self: any, index: integer)\n"
     "---@field resize fun(self: any, length: integer)\n"
     "---@field clear fun(self: any)\n"
+    "---@field swap fun(self: any, first: integer, second: integer)\n"
+    "---@field sort fun(self: any, comes_before?: fun(a: any, b: any): boolean)\n"
     "\n"
     "---@class refl.Object\n"
     "---@field disconnect fun(self: any, connection: integer): boolean\n"

@@ -30,11 +30,11 @@ void refl_lua_push_root(lua_State *L, int index)
 static char *address_by(const handle *h, const refl_value *steps, char *root)
 {
     const handle *sequence = h->sequence;
-    if (!sequence)
-        return root + h->offset;
     const layout *l = sequence->layout;
-    const refl_elements span = refl_elements_of(
-        (refl_ref){l->type, sequence->root_type ? address_by(sequence, steps, root) : NULL});
+    char *container = !sequence->root_type ? NULL
+                      : sequence->sequence ? address_by(sequence, steps, root)
+                                           : root + sequence->offset;
+    const refl_elements span = refl_elements_of((refl_ref){l->type, container});
     const uint64_t index = steps[sequence->count].natural;
     return index < span.length ? (char *)span.items + (size_t)index * l->element->size + h->offset
                                : NULL;
@@ -42,7 +42,7 @@ static char *address_by(const handle *h, const refl_value *steps, char *root)
 
 char *refl_lua_address_in_element(const handle *h, char *root)
 {
-    return h->is_removed || h->shift->next ? NULL : address_by(h, h->steps, root);
+    return h->is_removed || is_behind(h) ? NULL : address_by(h, h->steps, root);
 }
 
 refl_status refl_lua_root_of(lua_State *L, int index, refl_ref *root)
@@ -54,7 +54,8 @@ refl_status refl_lua_root_of(lua_State *L, int index, refl_ref *root)
         return refl_fail(REFL_ERROR_STATE, "the value has been collected");
     catch_up(L, index, h);
     if (h->is_removed)
-        return refl_fail(REFL_ERROR_STATE, "the element has been removed");
+        return refl_fail(REFL_ERROR_STATE,
+                         "the element has been removed, or lost track of; index it again");
     *root = anchored(a);
     return root->ptr ? REFL_OK : refl_lua_fail_gone(a);
 }
@@ -147,8 +148,11 @@ bool refl_lua_refresh(lua_State *L, int index)
         h->layout = refl_lua_layout(L, h->binding, type);
         if (h == h->root) { // a reload has moved it
             h->root_type = type;
+            h->journal = NULL;
             lua_pushnil(L);
             lua_setiuservalue(L, index, VALUE_PARTS);
+            lua_pushnil(L);
+            lua_setiuservalue(L, index, VALUE_ELEMENTS);
         }
     }
     return true;
@@ -208,7 +212,7 @@ int refl_lua_raise_at(lua_State *L, const handle *h, const refl_value *last)
 handle *refl_lua_new_root(lua_State *L, binding *b, const refl_type *type)
 {
     layout *its_layout = refl_lua_layout(L, b, type);
-    handle *h = lua_newuserdatauv(L, sizeof *h, 2);
+    handle *h = lua_newuserdatauv(L, sizeof *h, VALUE_SHARERS);
     *h = (handle){.binding = b, .layout = its_layout, .root = h, .root_type = type};
     push_table(L, b, ROOT_METATABLE);
     lua_setmetatable(L, -2);

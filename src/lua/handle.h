@@ -3,7 +3,9 @@
 /// A root has an anchor. A part has a path from its root, and never an address, so each use finds
 /// what is there now. A part's first user value is the handle that it came from, which keeps its
 /// root and the text of its steps alive. See shift.h for its second, and for a root's first; a
-/// root's second is a table of its parts at fixed offsets.
+/// root's second is a table of its parts at fixed offsets. A sequence with a journal may keep its
+/// elements' handles in its third; the root's fourth then has that sequence, by the journal's
+/// number.
 #ifndef REFL_LUA_HANDLE_H
 #define REFL_LUA_HANDLE_H
 
@@ -14,7 +16,9 @@ enum {
     VALUE_PARENT = 1,
     VALUE_LAST_SHIFT = 1,
     VALUE_SEEN_SHIFT = 2,
-    VALUE_PARTS = 2
+    VALUE_PARTS = 2,
+    VALUE_ELEMENTS = 3,
+    VALUE_SHARERS = 4
 };
 
 /// Where a handle leads, with regard to its root's instance.
@@ -34,11 +38,15 @@ typedef struct handle {
     size_t offset;
     const refl_range *range; // of the nearest property
     struct shift *shift;     // a root's last; or the first that a part has not followed
+    journal *journal;        // of the sequence that it is or lies in; it ends with the anchor
+    uint64_t replayed;       // how many of that one's edits an element has followed
     uint16_t count;
     uint8_t reach;
-    bool is_direct;   // at `offset`, and nothing forbids or notices a write
-    bool is_readonly; // for a reason that a walk along its path may not meet
-    bool is_computed; // a getter or a hook is on the way
+    uint8_t element_uses; // until it shares their handles
+    uint8_t method_uses;  // until it is promoted
+    bool is_direct;       // at `offset`, and nothing forbids or notices a write
+    bool is_readonly;     // for a reason that a walk along its path may not meet
+    bool is_computed;     // a getter or a hook is on the way
     bool is_removed;
     bool is_settled;    // no reload can give it another type
     refl_value steps[]; // followed by the text of those that are its own
@@ -120,6 +128,9 @@ handle *refl_lua_descend(lua_State *L, int parent, const found_path *path, const
 
 /// Pushes a handle to an element of the span that the handle at `parent` has a fixed address for.
 void refl_lua_push_element(lua_State *L, int parent, size_t index);
+
+/// The same for `from` at 1, but it may be one that was pushed before, so it must not be changed.
+void refl_lua_push_shared_element(lua_State *L, handle *from, size_t index);
 
 /// Pushes the handle to a property of the struct at `parent` that REFL_DIRECT_READ allows.
 void refl_lua_push_member(lua_State *L, int parent, const member *m);

@@ -2,7 +2,7 @@
 
 enum {
     LONGEST_SHARED_STRING = 40, // Lua keeps one copy only of strings up to this length
-    SPARE_MEMBERS = 6           // for built-in methods, and for those that register later
+    SPARE_MEMBERS = 7           // for built-in methods, and for those that register later
 };
 
 static shortcut by_size(shortcut first, size_t size)

@@ -33,6 +33,17 @@ handle *refl_lua_check_current(lua_State *L, const binding *b);
 
 int refl_lua_pairs(lua_State *L);
 
+/* ---- promote.c ---- */
+
+/// Gives `h`, which is at 1 and settled, quicker methods.
+void refl_lua_promote(lua_State *L, const handle *h);
+
+/* ---- sort.c ---- */
+
+/// Where each of the `count` elements of the handle at 1 belongs, by the comparison or nil at 2.
+/// The list lies in a userdata that it pushes.
+const size_t *refl_lua_push_sorted_places(lua_State *L, size_t count);
+
 /* ---- store.c ---- */
 
 int refl_lua_newindex(lua_State *L);

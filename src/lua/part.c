@@ -1,6 +1,11 @@
 /// Making the handles that have a path.
 #include "lua/shift.h"
 
+enum {
+    USES_BEFORE_SHARING = 4,      // as `a.b.list[i]` makes a handle to the list for one use
+    MAX_SHARED_ELEMENTS = 1 << 14 // of one sequence, which then take about 4 MB
+};
+
 static void copy_steps(handle *h, const handle *from, const refl_value *steps, size_t count)
 {
     memcpy(h->steps, from->steps, from->count * sizeof *steps);
@@ -30,7 +35,9 @@ static handle *new_part(lua_State *L, int parent, const refl_value *steps, size_
         luaL_error(L, "the path is longer than %d steps", REFL_MAX_PATH_STEPS);
     if (shifts && !from->root->shift)
         refl_lua_start_shifts(L, parent);
-    handle *h = lua_newuserdatauv(L, size, shifts ? 2 : 1);
+    if (!from->journal && count > 0 && steps->kind == REFL_VALUE_INT)
+        refl_lua_start_journal(L, parent);
+    handle *h = lua_newuserdatauv(L, size, shifts ? 2 : its_layout->element ? VALUE_ELEMENTS : 1);
     catch_up(L, parent, from);
     *h = (handle){.binding = from->binding,
                   .layout = its_layout,
@@ -74,6 +81,61 @@ void refl_lua_push_element(lua_State *L, int parent, size_t index)
     h->is_direct = from->is_direct && !h->is_readonly;
 }
 
+/// Pushes the table that a user value of the userdata at `index` has, making it if need be.
+static void push_table_of(lua_State *L, int index, int which)
+{
+    if (lua_getiuservalue(L, index, which) != LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, index, which);
+}
+
+/// Pushes the table of the elements of the sequence at 1, which takes over from any other handle
+/// to that sequence.
+static void start_sharing(lua_State *L, int journal_number)
+{
+    refl_lua_push_root(L, 1);
+    push_table_of(L, lua_gettop(L), VALUE_SHARERS);
+    if (lua_rawgeti(L, -1, journal_number) != LUA_TNIL) {
+        lua_pushnil(L);
+        lua_setiuservalue(L, -2, VALUE_ELEMENTS);
+    }
+    lua_pushvalue(L, 1);
+    lua_rawseti(L, -3, journal_number);
+    push_table_of(L, 1, VALUE_ELEMENTS);
+}
+
+REFL_NOINLINE static void share_new_element(lua_State *L, handle *from, size_t index)
+{
+    refl_lua_push_element(L, 1, index);
+    const int element = lua_gettop(L);
+    const journal *j = ((const handle *)lua_touserdata(L, element))->journal;
+    if (from->sequence || index >= MAX_SHARED_ELEMENTS || !j)
+        return;
+    if (from->element_uses < USES_BEFORE_SHARING) {
+        from->element_uses++;
+        return;
+    }
+    if (lua_getiuservalue(L, 1, VALUE_ELEMENTS) != LUA_TTABLE)
+        start_sharing(L, j->number);
+    lua_pushvalue(L, element);
+    lua_rawseti(L, -2, (lua_Integer)index + 1);
+    lua_settop(L, element);
+}
+
+void refl_lua_push_shared_element(lua_State *L, handle *from, size_t index)
+{
+    if (lua_getiuservalue(L, 1, VALUE_ELEMENTS) == LUA_TTABLE &&
+        lua_rawgeti(L, -1, (lua_Integer)index + 1) == LUA_TUSERDATA) {
+        const handle *h = lua_touserdata(L, -1);
+        if (!is_behind(h) && !h->is_removed && h->steps[from->count].natural == index)
+            return;
+    }
+    share_new_element(L, from, index);
+}
+
 static void push_new_member(lua_State *L, int parent, const refl_property *property)
 {
     const handle *from = lua_touserdata(L, parent);
@@ -96,11 +158,7 @@ void refl_lua_push_member(lua_State *L, int parent, const member *m)
         push_new_member(L, parent, m->property);
         return;
     }
-    if (lua_getiuservalue(L, parent, VALUE_PARTS) == LUA_TNIL) {
-        lua_newtable(L);
-        lua_pushvalue(L, -1);
-        lua_setiuservalue(L, parent, VALUE_PARTS);
-    }
+    push_table_of(L, parent, VALUE_PARTS);
     if (lua_rawgeti(L, -1, m->slot) != LUA_TNIL)
         return;
     push_new_member(L, parent, m->property);

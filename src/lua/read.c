@@ -197,7 +197,7 @@ REFL_NOINLINE static int read_element(lua_State *L, handle *h)
     size_t index = 0;
     const char *at = how != BY_REFL ? refl_lua_element_at(L, h, &index) : NULL;
     if (at && how == AS_PART)
-        refl_lua_push_element(L, 1, index);
+        refl_lua_push_shared_element(L, h, index);
     else if (!at || !(how == AS_ENUM ? load_enum(L, h, h->layout->element, at) : load(L, how, at)))
         return read_slowly(L, h);
     return 1;
@@ -209,8 +209,12 @@ int refl_lua_index(lua_State *L)
     const member *m = find_member(h->layout, lua_topointer(L, 2));
     if (REFL_UNLIKELY(m->load == BY_REFL))
         return read_element(L, h);
-    if (m->load == AS_METHOD && h->is_settled)
+    if (m->load == AS_METHOD && h->is_settled) {
+        if (REFL_UNLIKELY(h->method_uses < UINT8_MAX && ++h->method_uses == UINT8_MAX) &&
+            !h->sequence) // elements are too many to be given a metatable each
+            refl_lua_promote(L, h);
         return lua_rawgeti(L, lua_upvalueindex(1), m->slot), 1;
+    }
     const char *base = fixed_address(h);
     if (REFL_UNLIKELY(!base) && !(base = found_address(L, h)))
         return read_slowly(L, h);

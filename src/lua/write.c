@@ -9,7 +9,9 @@ typedef enum edit_kind {
     EDIT_INSERT,
     EDIT_REMOVE,
     EDIT_RESIZE,
-    EDIT_CLEAR
+    EDIT_CLEAR,
+    EDIT_SWAP,
+    EDIT_SORT
 } edit_kind;
 
 /// An edit of the handle at 1.
@@ -18,6 +20,8 @@ typedef struct edit {
     refl_value step;       // what is set or removed; or where to insert, or the new length
     int source;            // the value's index on the stack, or 0 for the defaults
     const refl_type *type; // of the value or the new child, if that is known
+    size_t other;          // what `step` is swapped with, or how many `places` a sort has
+    const size_t *places;
 } edit;
 
 static bool takes_step(const edit *e)
@@ -50,6 +54,8 @@ static refl_status check_unused(binding *b, const handle *h, refl_ref place, con
                                      : place.type->kind == REFL_KIND_STRUCT;
     if (h->is_computed || has_setter)
         return refl_lua_secure_loans(b);
+    if (e->kind >= EDIT_SWAP) // even the elements of an array move
+        return refl_lua_check_pins(b, place, true);
     if (property && (property->flags & REFL_FLAG_TAG))
         return check_union(b, place, property);
     const bool replaces = e->kind == EDIT_SET || e->kind == EDIT_EMPLACE;
@@ -75,6 +81,10 @@ static refl_status perform(refl_ref root, refl_key path, const edit *e, const re
         return refl_remove(root, path);
     case EDIT_RESIZE:
         return refl_resize(root, path, number);
+    case EDIT_SWAP:
+        return refl_swap_elements(root, path, number, e->other);
+    case EDIT_SORT:
+        return refl_reorder(root, path, e->places, e->other);
     default:
         return refl_clear(root, path);
     }
@@ -82,10 +92,9 @@ static refl_status perform(refl_ref root, refl_key path, const edit *e, const re
 
 static shift_kind shift_of(const handle *h, const edit *e)
 {
-    static const shift_kind kinds[] = {[EDIT_INSERT] = SHIFT_INSERT,
-                                       [EDIT_REMOVE] = SHIFT_REMOVE,
-                                       [EDIT_RESIZE] = SHIFT_CUT,
-                                       [EDIT_CLEAR] = SHIFT_CUT};
+    static const shift_kind kinds[] = {
+        [EDIT_INSERT] = SHIFT_INSERT, [EDIT_REMOVE] = SHIFT_REMOVE, [EDIT_RESIZE] = SHIFT_CUT,
+        [EDIT_CLEAR] = SHIFT_CUT,     [EDIT_SWAP] = SHIFT_SWAP,     [EDIT_SORT] = SHIFT_SORT};
     return is_sequence(h->layout->type) ? kinds[e->kind] : SHIFT_NONE;
 }
 
@@ -101,12 +110,19 @@ static refl_status apply(lua_State *L, const handle *h, const edit *e, refl_ref 
     if (e->source)
         TRY(refl_lua_convert(L, e->source, e->type, &to, &value));
     const shift_kind kind = shift_of(h, e);
-    shift *noted = kind ? refl_lua_note_shift(L, 1, kind, (size_t)e->step.natural) : NULL;
+    shift *noted =
+        kind ? refl_lua_note_shift(L, 1, place.ptr, kind, (size_t)e->step.natural, e->other) : NULL;
+    journal *own =
+        noted && noted->journal && noted->journal->depth == h->count ? noted->journal : NULL;
+    if (own) // refl reports no edit that starts past the last element
+        own->watch.skips_next = e->step.natural < refl_length(place, "");
     pin held;
     pin_begin(b, &held, h->is_computed ? PIN_ANCHOR : PIN_WRITE, to.anchor, place);
     const refl_status status =
         perform(root, refl_lua_route(h, takes_step(e) ? &e->step : NULL, room), e, &value);
     pin_end(b, &held);
+    if (own)
+        own->watch.skips_next = false;
     if (noted && status != REFL_OK)
         noted->kind = SHIFT_NONE;
     refl_value_fini(&value);
@@ -116,7 +132,7 @@ static refl_status apply(lua_State *L, const handle *h, const edit *e, refl_ref 
 static refl_status try_edit(lua_State *L, const handle *h, const edit *e)
 {
     if (shift_of(h, e))
-        refl_lua_push_blank_shift(L, h);
+        refl_lua_push_blank_shift(L, h, e->places, e->other);
     TRY(refl_lua_check_thawed(h->binding));
     refl_value place;
     TRY(refl_lua_resolve(L, 1, &place));
@@ -155,6 +171,62 @@ static edit_kind assignment_kind(lua_State *L, const refl_type *type, const refl
     return is_nil ? EDIT_REMOVE : EDIT_INSERT;
 }
 
+/// The handle at `index` if it is a part, which stands for a place and not for what is there.
+static const handle *to_part(lua_State *L, const binding *b, int index)
+{
+    const handle *h = to_handle(L, b, index);
+    return h && h != h->root ? h : NULL;
+}
+
+/// The container in which the part at 3 is an element, or all zero.
+static refl_ref container_of_source(lua_State *L, const handle *source)
+{
+    refl_ref root;
+    refl_value holder, room[source->count + 1];
+    if (source->count == 0 || source->is_computed || refl_lua_root_of(L, 3, &root) != REFL_OK)
+        return (refl_ref){0};
+    refl_lua_route(source, NULL, room);
+    const refl_key path = refl_steps(room, source->count - 1u);
+    return refl_lua_look(root, path, false, &holder, &(bool){false}) == REFL_OK &&
+                   holder.kind >= REFL_VALUE_LIST && is_container(holder.ref.type)
+               ? holder.ref
+               : (refl_ref){0};
+}
+
+/// Whether the key at 2 of the container at 1 has a part.
+static bool has_part(lua_State *L, const binding *b)
+{
+    lua_pushvalue(L, 2);
+    lua_gettable(L, 1);
+    const bool has = to_part(L, b, -1) != NULL;
+    lua_pop(L, 1);
+    return has;
+}
+
+/// Lua's table functions and `a[i], a[j] = a[j], a[i]` read elements, write over them and then use
+/// what they read. As that stands for the place, it would by then be another element. So the first
+/// assignment of each is refused.
+static const char *why_it_loses(lua_State *L, const handle *h, const edit *e)
+{
+    const binding *b = h->binding;
+    if (e->kind == EDIT_REMOVE && is_sequence(h->layout->type) && has_part(L, b))
+        return "table.remove and nil would lose the element; use :remove(i), after a refl.copy "
+               "if you need it";
+    const handle *source = is_container(h->layout->type) ? to_part(L, b, 3) : NULL;
+    const void *home = source ? container_of_source(L, source).ptr : NULL;
+    if (!home)
+        return NULL;
+    refl_value place = {0};
+    const bool shifts_own = is_sequence(h->layout->type) &&
+                            refl_lua_resolve(L, 1, &place) == REFL_OK && place.ref.ptr == home;
+    refl_value_fini(&place);
+    return shifts_own || has_part(L, b)
+               ? "an element stands for its place, so moving it by assignment, as the table "
+                 "functions do, would lose another; use :sort(f), :swap(i, j), :insert(i, x) or "
+                 ":remove(i), or assign a refl.copy"
+               : NULL;
+}
+
 int refl_lua_assign(lua_State *L, handle *h)
 {
     const char *name = refl_lua_to_name(L, 2);
@@ -173,7 +245,11 @@ int refl_lua_assign(lua_State *L, handle *h)
              : property         ? refl_property_type(property)
                                 : NULL;
     e.kind = assignment_kind(L, type, &e.step);
-    return run(L, h, e);
+    const char *loss = why_it_loses(L, h, &e);
+    if (!loss)
+        return run(L, h, e);
+    refl_fail(REFL_ERROR_STATE, "%s", loss);
+    return refl_lua_raise_at(L, h, &e.step);
 }
 
 /* ---- What scripts call ---- */
@@ -196,8 +272,10 @@ static int insert_at(lua_State *L, const handle *h, lua_Integer position, int so
         return refl_lua_raise_at(L, h, NULL);
     }
     run(L, h,
-        (edit){EDIT_INSERT, refl_value_of((int64_t)position - 1),
-               lua_isnone(L, source) ? 0 : source, refl_element_type(h->layout->type)});
+        (edit){.kind = EDIT_INSERT,
+               .step = refl_value_of((int64_t)position - 1),
+               .source = lua_isnone(L, source) ? 0 : source,
+               .type = refl_element_type(h->layout->type)});
     lua_geti(L, 1, position);
     return 1;
 }
@@ -233,9 +311,46 @@ static int clear(lua_State *L)
     return run(L, check_container(L, true), (edit){.kind = EDIT_CLEAR});
 }
 
-const luaL_Reg refl_lua_sequence_methods[] = {{"append", append},         {"insert", insert},
-                                              {"remove", remove_element}, {"resize", resize},
-                                              {"clear", clear},           {NULL, NULL}};
+static size_t check_index(lua_State *L, const handle *h, int argument)
+{
+    const lua_Integer position = luaL_checkinteger(L, argument);
+    const size_t length = length_now(L);
+    if ((lua_Unsigned)position - 1 >= length) {
+        refl_fail(REFL_ERROR_INDEX, "there is no element %lld: the length is %zu",
+                  (long long)position, length);
+        refl_lua_raise_at(L, h, NULL);
+    }
+    return (size_t)position - 1;
+}
+
+static int swap(lua_State *L)
+{
+    const handle *h = check_container(L, false);
+    const size_t a = check_index(L, h, 2), b = check_index(L, h, 3);
+    return run(L, h,
+               (edit){.kind = EDIT_SWAP,
+                      .step = refl_value_of((int64_t)(a < b ? a : b)),
+                      .other = a < b ? b : a});
+}
+
+static int sort(lua_State *L)
+{
+    const handle *h = check_container(L, false);
+    if (!lua_isnoneornil(L, 2))
+        luaL_checktype(L, 2, LUA_TFUNCTION);
+    const size_t length = length_now(L);
+    const size_t *places = refl_lua_push_sorted_places(L, length);
+    return run(L, h, (edit){.kind = EDIT_SORT, .other = length, .places = places});
+}
+
+const luaL_Reg refl_lua_sequence_methods[] = {{"swap", swap},
+                                              {"sort", sort},
+                                              {"append", append},
+                                              {"insert", insert},
+                                              {"remove", remove_element},
+                                              {"resize", resize},
+                                              {"clear", clear},
+                                              {NULL, NULL}};
 
 int refl_lua_emplace(lua_State *L)
 {

@@ -33,23 +33,18 @@ refl_status refl_check_depth(refl_world *world)
                      REFL_MAX_NESTING);
 }
 
-static refl_status begin(refl_world *world, const char *task)
-{
-    if (world->task || world->depth > 0)
-        return refl_fail(REFL_ERROR_STATE, "a %s cannot run during %s%s", task,
-                         world->task ? "a " : "an emit or a notification",
-                         world->task ? world->task : "");
-    world->task = task;
-    return REFL_OK;
-}
-
 refl_status refl_world_begin(refl_world *world, const char *task)
 {
     if (!world)
         return refl_fail_null("the world");
     if (refl_call_is_running())
         return refl_fail(REFL_ERROR_STATE, "a %s cannot run during a call", task);
-    return begin(world, task);
+    if (world->task || world->depth > 0)
+        return refl_fail(REFL_ERROR_STATE, "a %s cannot run during %s%s", task,
+                         world->task ? "a " : "an emit or a notification",
+                         world->task ? world->task : "");
+    world->task = task;
+    return REFL_OK;
 }
 
 void refl_watch_world(refl_world_watch *watch, refl_world *world)
@@ -73,7 +68,7 @@ refl_status refl_world_free(refl_world *world)
 {
     if (!world)
         return REFL_OK;
-    REFL_TRY(begin(world, "world's freeing"));
+    REFL_TRY(refl_world_begin(world, "world's freeing"));
     world->closing = true;
     for (size_t slot = 1; slot < world->objects.all.count; slot++)
         if (refl_object_lives(refl_world_object(world, slot)))

@@ -3,6 +3,7 @@
 #include "value/init.h"
 #include "value/storage.h"
 #include "value/transaction.h"
+#include "value/watch.h"
 
 #include <string.h>
 
@@ -128,6 +129,7 @@ static refl_status remove_range(sequence *s, size_t first, size_t end)
     shift(s, first, end, s->length - end);
     refl_storage_resize(s->type, s->plan, s->ptr, s->length - (end - first));
     settle(s, first, first);
+    refl_report_splice((refl_ref){s->type, s->ptr}, (refl_splice){first, end - first, 0});
     return REFL_OK;
 }
 
@@ -141,6 +143,8 @@ static refl_status splice(sequence *s, size_t index, const char *elements, size_
     for (size_t i = 0; i < count; i++)
         memcpy(at(s, index + i), elements + i * element->size, element->size);
     settle(s, index, index + count);
+    if (index < s->length)
+        refl_report_splice((refl_ref){s->type, s->ptr}, (refl_splice){index, 0, count});
     if (s->walk) // first, since the new elements now lie where old ones were
         refl_walk_settle(s->walk);
     for (size_t i = 0; i < count && refl_plan_ready(element)->refers; i++)
@@ -254,6 +258,8 @@ static refl_status visit_clear(refl_walk *walk, const refl_place *place)
     if (!editable(place, place->type->kind == REFL_KIND_MAP ? REFL_KIND_MAP : REFL_KIND_SEQUENCE))
         return refl_failure();
     REFL_TRY(refl_walk_overwrite(walk, place));
+    refl_report_splice((refl_ref){place->type, place->ptr},
+                       (refl_splice){.removed = refl_storage_length(place->type, place->ptr)});
     return refl_release_instance(place->type, place->ptr);
 }
 

@@ -234,7 +234,11 @@ TEST(a_missing_function_is_an_error_everywhere)
     assert_int_equal(value.integer, 42);
     assert_fails(refl_function_text(function, NULL), REFL_ERROR_ARGUMENT, "buffer");
     assert_fails(refl_override(function, NULL, NULL), REFL_ERROR_ARGUMENT, "thunk");
+    const void *revision = refl_function_revision(function);
+    assert_ok(refl_call_function(function, NULL));
+    assert_ptr_equal(refl_function_revision(function), revision);
     assert_ok(refl_remove_function(function));
+    assert_ptr_not_equal(refl_function_revision(function), revision);
     assert_unusable(function, REFL_ERROR_STATE);
     assert_unusable(NULL, REFL_ERROR_ARGUMENT);
     assert_fails(refl_call_function("brief", NULL), REFL_ERROR_NOT_FOUND, "no such function");
@@ -242,6 +246,7 @@ TEST(a_missing_function_is_an_error_everywhere)
     function = refl_add_function(&(refl_function_options){
         .name = "brief", .thunk = answer, .user = &value, .result = refl_typeof(int)});
     assert_fails(refl_call_function(function, NULL), REFL_ERROR_LIMIT, "brief");
+    assert_ptr_not_equal(refl_function_revision(function), revision);
 }
 
 static void assert_not_added(refl_function_options options, const char *why)

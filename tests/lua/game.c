@@ -1,5 +1,6 @@
 #include "game.h"
 
+#include <refl/sequence.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -128,6 +129,21 @@ static REFL_FUNCTION(void, rob_hero)
     refl_clear(refl_ref_of(Hero, &hero), "bag");
 }
 
+static REFL_FUNCTION(void, insert_in_bag, REFL_PARAM(size_t, index))
+{
+    refl_insert(refl_ref_of(Hero, &hero), "bag", index);
+}
+
+static REFL_FUNCTION(void, remove_from_bag, REFL_PARAM(size_t, index))
+{
+    refl_vector_remove(Items, &hero.bag, index);
+}
+
+static REFL_FUNCTION(void, swap_in_bag, REFL_PARAM(size_t, a), REFL_PARAM(size_t, b))
+{
+    refl_swap_elements(refl_ref_of(Hero, &hero), "bag", a, b);
+}
+
 static REFL_CONST_METHOD(Vec3, Vec3, plus, REFL_PARAM(Vec3, other))
 {
     return (Vec3){self->x + other.x, self->y + other.y, self->z + other.z};
@@ -168,6 +184,11 @@ static REFL_METHOD(Hero, Item *, find, REFL_PARAM(const char *, name))
 static REFL_CONST_METHOD(Hero, const Vec3 *, where)
 {
     return &self->position;
+}
+
+static REFL_CONST_METHOD(Hero, const Items *, bag_of)
+{
+    return &self->bag;
 }
 
 static REFL_METHOD(Hero, void, pick, REFL_PARAM(Item **, item, REFL_OUT),
@@ -215,6 +236,12 @@ static REFL_METHOD(Entity, void, rummage)
 static REFL_METHOD(Entity, void, drop_all)
 {
     refl_clear(refl_object_ref(self), "bag");
+}
+
+static REFL_METHOD(Entity, int, end_world)
+{
+    const refl_status status = refl_world_free(refl_world_of(self));
+    return status == REFL_ERROR_STATE ? self->health : -1;
 }
 
 static REFL_METHOD(Entity, void, gossip)

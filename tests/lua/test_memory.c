@@ -11,6 +11,11 @@ static const char *const scripts[] = {
     "assert(tostring(axe.marks) == '[1, 2]' and refl.equal(refl.copy(axe), axe))\n"
     "hero.chest.gold = nil; assert(#hero.chest == 0)",
 
+    "hero.bag = { { count = 2 }, { count = 1 } }; local two = hero.bag[1]\n"
+    "hero.bag:sort(function(a, b) return a.count < b.count end); assert(two == hero.bag[2] or "
+    "failed())\n"
+    "hero.bag:swap(1, 2); for _ = 1, 260 do hero:heal(0) end; assert(hero.bag[1].count == 2)",
+
     "hero.bag:append(); local text, squares = F.spell(3)\n"
     "assert((F.shout(text) == 'aa!' or failed()) and F.sum(squares, 3) == 5 and F.divide(7, 2) == "
     "3)\n"

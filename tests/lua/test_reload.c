@@ -29,6 +29,8 @@ TEST(handles_follow_objects_and_kept_instances)
         "assert(troll.pose.x == 0.1 and troll.trail[1].y == 0.2)\n"
         "local said, left = feed(troll, 1)\n"
         "assert(said == 'more' and left == 0 and troll:feed(1) == 'more' and troll.health == 9)\n"
+        "local second = troll.trail:append { x = 9 }\n"
+        "trail:insert(1); assert(second.x == 9 and step.x == 3); trail:remove(1)\n"
         "troll:emit('roared', { y = 5 })\n"
         "assert(heard == 5 and F.toll(1) == 102 and rawequal(refl.objects(Troll)[1], troll))\n"
         "assert(Troll == T.Troll and Troll().rank == 3)\n"

@@ -15,6 +15,11 @@ TEST(containers_index_iterate_and_grow)
     assert_string_equal(hero.bag.items[1].name, "bow");
 }
 
+TEST(elements_are_reordered_and_followed_but_never_lost)
+{
+    run_file("order.lua");
+}
+
 TEST(functions_take_defaults_and_give_outputs)
 {
     run_file("calls.lua");
@@ -50,6 +55,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_LUA(members_read_and_write_as_fields),
         IN_LUA(containers_index_iterate_and_grow),
+        IN_LUA(elements_are_reordered_and_followed_but_never_lost),
         IN_LUA(functions_take_defaults_and_give_outputs),
         IN_LUA(objects_are_spawned_held_and_listened_to),
         IN_LUA(c_calls_reach_a_script_s_override),

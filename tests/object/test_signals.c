@@ -67,6 +67,7 @@ static void note_release(void *user)
 static REFL_METHOD(Entity, void, flush_now)
 {
     assert_fails(refl_world_flush(refl_world_of(self)), REFL_ERROR_STATE, "during a call");
+    assert_fails(refl_world_free(refl_world_of(self)), REFL_ERROR_STATE, "during a call");
     note("refused");
 }
 

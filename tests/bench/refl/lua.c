@@ -265,6 +265,10 @@ SCRIPT_ROW(lua_set, "Lua: set", 4,
            "actor.health = i; actor.armor = 0.5; actor.level = i; actor.visible = true",
            "actor.health == n and actor.armor == 0.5 and actor.level == n and actor.visible")
 SCRIPT_ROW(lua_call, "Lua: call a method", 1, "x = actor:add_score(1)", "x == n")
+SCRIPT_ROW(
+    lua_call_and_get, "Lua: call a method and get 4", 1,
+    "actor:add_score(1); x = x + actor.health + actor.armor + actor.level + actor.move_speed",
+    "x == 94.5 * n and actor.score == n")
 SCRIPT_ROW(lua_nested, "Lua: get and set position.x", 2, "actor.position.x = actor.position.x + 1",
            "actor.position.x == 75 + n")
 SCRIPT_ROW(lua_get_text, "Lua: get a string", 1, "x = x + #actor.name", "x == 18 * n")

@@ -19,6 +19,10 @@ do -- Elements are followed as their vector moves and shifts.
     fails("the element has been removed", name_of, cup)
     fails("the element has been removed", function() return #marks end)
     F.rob_hero()
+    fails("Hero.bag[2].name: the element has been removed", name_of, bow)
+    fill(hero)
+    bow = hero.bag[2]
+    hero.bag = {}
     fails("Hero.bag[2]: the index is out of range", name_of, bow)
     fails("out of range", function() bow.count = 1 end)
     fails("out of range", pairs, bow)
@@ -49,6 +53,7 @@ do -- Destroyed objects and freed worlds.
     local door, other = T.Door(), T.Door()
     local position, box = door.position, T.Finding { who = other }
     position.x = position.x + 1
+    assert(door:end_world() == 100)
     door:destroy()
     fails("Door.position.x: the object has been destroyed", function() return position.x end)
     flush()

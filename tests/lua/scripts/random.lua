@@ -56,6 +56,8 @@ local actions = {
     function() keep(owner().bag:append(item())) end,
     function() owner().bag:remove(random(2)) end,
     function() owner().bag:resize(random(6) - 1) end,
+    function() owner().bag:swap(random(2), random(3)) end,
+    function() owner().bag:sort(function(a, b) return nested(a, b) == random(2) end) end,
     function() refl.clear(any(pool)) end,
     function() local h = typed "Hero"; h.kind = any { "THING", "WORD" }; keep(h.thing) end,
     function() local h = typed "Hero"; h.pet = random(3) > 1 and item() or nil; keep(h.pet) end,
@@ -84,6 +86,7 @@ local actions = {
     function() any { flush, collect }() end,
     -- C code that frees what its own caller is using would be at fault itself.
     function() if depth == 1 and random(5) == 1 then free_world() end end,
+    function() if depth == 1 then any { F.insert_in_bag, F.remove_from_bag }(random(2) - 1) end end,
     function() if depth == 1 then any { F.rob_hero, typed("Entity").drop_all }(typed "Entity") end end,
 }
 
