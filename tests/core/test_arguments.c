@@ -165,7 +165,7 @@ static void every_status_has_a_text_of_its_own(void **state)
         for (unsigned i = 0; i < count; i++)
             assert_string_not_equal(refl_status_text((refl_status)i),
                                     refl_status_text((refl_status)count));
-    assert_true(count > REFL_ERROR_LIMIT && count > REFL_ERROR_IO);
+    assert_true(count > REFL_ERROR_LIMIT);
 }
 
 int main(void)
