@@ -145,6 +145,14 @@ enum {
 #define REFL_OPAQUE(variable) __asm__("" : "+r"(variable))
 #endif
 
+/// Marks a function that may use AVX2 and BMI, and so may run only if REFL_HAS_AVX2().
+#if defined(__x86_64__) && defined(__SSE2__) && !defined(_WIN32)
+#define REFL_FOR_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+#define REFL_HAS_AVX2()                                                 \
+    (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && \
+     __builtin_cpu_supports("bmi2"))
+#endif
+
 /// strlen, which is a constant for a literal, and otherwise saves the jump through the PLT.
 #if defined(__ELF__) && defined(__x86_64__) && !defined(__clang__)
 __SIZE_TYPE__ refl_direct_strlen(const char *text) __asm__("strlen")

@@ -192,3 +192,13 @@ static const char *skip_value(const refl_reader *r, const char *at, size_t depth
 #include "serial/quick/keys.h"
 // Only after it:
 #include "serial/quick/read.h"
+
+/// Lengths make skipping quick enough without one.
+static bool read_by_pattern(refl_reader *r, const refl_fields *fields, char *to, position *p)
+{
+    (void)r;
+    (void)fields;
+    (void)to;
+    (void)p;
+    return true;
+}

@@ -264,4 +264,11 @@ static const char *skip_items(const refl_reader *r, const char *at, size_t depth
     return close_items(r, at, is_map, index, REFL_UNCOUNTED, depth);
 }
 
+REFL_NOINLINE static const char *skip_any_value(const refl_reader *r, const char *at, size_t depth)
+{
+    return skip_value(r, at, depth);
+}
+
 #include "serial/quick/read.h"
+// Only after it:
+#include "serial/json/pattern.h"

@@ -34,6 +34,12 @@ REFL_INLINE uint32_t refl_json_find(const char *at, char byte)
     return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(refl_load128(at), _mm_set1_epi8(byte)));
 }
 
+/// A bit for each byte that is the same in two blocks.
+REFL_INLINE uint32_t refl_json_same(const char *a, const char *b)
+{
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(refl_load128(a), refl_load128(b)));
+}
+
 /// A bit for each byte of a block that is not white space.
 REFL_INLINE uint32_t refl_json_non_blanks(const char *at)
 {
@@ -71,6 +77,16 @@ REFL_INLINE uint32_t refl_json_find(const char *at, char byte)
     return refl_top_bits(~refl_bytes_above(refl_load64_little(at) ^ REFL_EACH_BYTE(byte), 0)) |
            refl_top_bits(~refl_bytes_above(refl_load64_little(at + 8) ^ REFL_EACH_BYTE(byte), 0))
                << 8;
+}
+
+REFL_INLINE uint32_t refl_json_same(const char *a, const char *b)
+{
+    uint32_t bits = 0;
+    for (unsigned i = 0; i < REFL_JSON_BLOCK; i += 8)
+        bits |= refl_top_bits(
+                    ~refl_bytes_above(refl_load64_little(a + i) ^ refl_load64_little(b + i), 0))
+                << i;
+    return bits;
 }
 
 REFL_INLINE uint32_t refl_json_non_blanks(const char *at)

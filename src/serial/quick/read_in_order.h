@@ -44,10 +44,27 @@ typedef struct position {
     uint64_t missing;
 } position;
 
+/// The format may read on, and move `p`. False with an error.
+static bool read_by_pattern(refl_reader *r, const refl_fields *fields, char *to, position *p);
+
+REFL_INLINE const char *leave_struct(refl_reader *r, const char *start, const char *stop)
+{
+    r->depth--;
+    r->mark = start;
+    return stop;
+}
+
 REFL_NOINLINE static const char *read_rest(refl_reader *r, const refl_form *form, char *to,
-                                           const position *p)
+                                           position *p)
 {
     const refl_quick_steps *steps = form->fields->steps;
+    if (r->syntax && refl_skips_unknown(r, form->fields)) {
+        if (!read_by_pattern(r, form->fields, to, p))
+            return NULL;
+        const char *stop = close_items(r, p->at, true, p->index, p->count, r->depth);
+        if (stop && p->step == steps->end && !p->missing && !form->fields->finishes)
+            return leave_struct(r, p->start, stop);
+    }
     const refl_progress progress = {
         .items = {.count = p->count, .index = p->index, .is_map = true, .start = p->start},
         .passed = (size_t)(p->step - steps->fields),
@@ -110,9 +127,7 @@ static const char *read_struct(refl_reader *r, const refl_form *form, const char
         step = steps->fields + refl_trailing_zeros64(missing);
         refl_store_integer(step->field->form.type->size, to + step->offset, step->initial);
     }
-    r->depth--;
-    r->mark = start;
-    return stop;
+    return leave_struct(r, start, stop);
 }
 
 refl_status QUICK(struct)(refl_reader *r, const refl_form *form, void *to)

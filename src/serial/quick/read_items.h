@@ -38,7 +38,7 @@ refl_status QUICK(members)(refl_reader *r, refl_members *m)
     const refl_fields *fields = m->form->fields;
     if (!fields->steps)
         return REFL_OK;
-    const bool skips = r->options.ignore_unknown && !r->options.on_unknown && !fields->rest;
+    const bool skips = refl_skips_unknown(r, fields);
     const char *at = r->at;
     for (const char *key; (key = next_item(r, at, m->items.index, m->items.count, r->depth));
          m->items.index++) {

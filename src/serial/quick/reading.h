@@ -15,6 +15,8 @@
 enum {
     REFL_LOOK_AHEAD = 64,
     REFL_PADDED_INPUT = 1024, // bytes, for an input so short that its tail would matter
+    REFL_MOST_PIECES = 80,
+    REFL_PATTERN_DEPTH = 20,
 };
 
 /// A key that the input has had. The next object at that depth is likely to have it in that place.
@@ -25,12 +27,43 @@ typedef struct refl_seen_key {
     size_t changes;              // in a row
 } refl_seen_key;
 
+/// A value in a pattern, with the text that leads up to it.
+typedef struct refl_piece {
+    uint32_t mask;   // a bit for each byte of that text
+    uint16_t offset; // of the text in the sample
+    uint8_t length;
+    uint8_t kind;
+    uint8_t to_comma;  // from the end of the value
+    bool opens_window; // it is time to look for more commas
+    union {
+        uint8_t depth; // of a value that is skipped
+        uint8_t field; // of one that is read
+    };
+    uint8_t index; // of the next member, after one that is read
+} refl_piece;
+
+/// JSON: how an object went on from where it left the order of its struct. See json/pattern.h.
+typedef struct refl_pattern {
+    const refl_quick_step *step; // the first that was out of order; NULL if there is no pattern
+    uint64_t missing;            // a bit for each field before it that was left out
+    uint64_t unread;             // the same with all from there on
+    size_t depth;
+    const char *sample;
+    unsigned doubt, doublings; // of the wait for a new pattern
+} refl_pattern;
+
 /// What the shortcuts keep during a read.
 typedef struct refl_quick_state {
     uint8_t gaps[16];            // JSON: the length of the last white space, by depth
     uint64_t has_seen, given_up; // a bit for each of `seen`
     refl_seen_key seen[64];
-    char input[REFL_PADDED_INPUT];
+    union {
+        char input[REFL_PADDED_INPUT];
+        struct { // only for a longer input
+            refl_pattern pattern;
+            refl_piece pieces[REFL_MOST_PIECES];
+        };
+    };
     char text[4096];
 } refl_quick_state;
 
@@ -47,12 +80,19 @@ REFL_INLINE void refl_allow_shortcuts(refl_reader *r, refl_quick_state *state)
     r->quick = state;
     if (!refl_is_short_input(size)) {
         r->limit = r->end - REFL_LOOK_AHEAD;
+        state->pattern = (refl_pattern){0};
         return;
     }
     memcpy(state->input, r->start, size);
     memset(state->input + size, 0xFF, REFL_LOOK_AHEAD); // no text or value goes on with this byte
     r->start = r->at = r->mark = state->input;
     r->limit = r->end = state->input + size;
+}
+
+/// Whether nobody wants to hear of the keys that a struct does not know.
+REFL_INLINE bool refl_skips_unknown(const refl_reader *r, const refl_fields *fields)
+{
+    return r->options.ignore_unknown && !r->options.on_unknown && !fields->rest;
 }
 
 /// A string that lasts until the next: UTF-8, with no NUL.

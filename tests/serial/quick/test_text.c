@@ -1,5 +1,6 @@
 // The scanners that take many bytes at a time, against ones that take one.
 #include "mutations.h"
+#include "serial/json/wide.h"
 
 static void utf8_is_judged_alike_in_every_place(void **state)
 {
@@ -98,12 +99,44 @@ static void each_byte_is_classified_in_each_place(void **state)
     }
 }
 
+static void assert_masks_are_right(refl_json_masks masks)
+{
+    char digits[REFL_JSON_WIDE];
+    memset(digits, '7', sizeof digits);
+    for (unsigned place = 0; place < REFL_JSON_WIDE; place++) {
+        for (unsigned byte = 0; byte < 256; byte++) {
+            char block[REFL_JSON_WIDE];
+            memcpy(block, digits, sizeof block);
+            block[place] = (char)byte;
+            assert_int_equal((uint32_t)~masks.same(block, digits), (uint32_t)(byte != '7')
+                                                                       << place);
+            assert_int_equal(masks.commas(block), (uint32_t)(byte == ',') << place);
+            assert_int_equal(masks.non_digits(block), (uint32_t)(byte - '0' > 9) << place);
+        }
+        assert_int_equal(masks.lowest32(UINT32_MAX << place), place);
+        assert_int_equal(masks.lowest64(UINT64_MAX << 2 * place), 2 * place);
+    }
+    assert_int_equal(masks.lowest32(0), 32);
+    assert_int_equal(masks.lowest64(0), 64);
+}
+
+static void wide_masks_are_right_on_any_processor(void **state)
+{
+    (void)state;
+    assert_masks_are_right(REFL_JSON_PORTABLE_MASKS);
+#ifdef REFL_FOR_AVX2
+    if (REFL_HAS_AVX2())
+        assert_masks_are_right(REFL_JSON_AVX2_MASKS);
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(utf8_is_judged_alike_in_every_place),
         cmocka_unit_test(strings_of_every_length_come_back),
         cmocka_unit_test(each_byte_is_classified_in_each_place),
+        cmocka_unit_test(wide_masks_are_right_on_any_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
