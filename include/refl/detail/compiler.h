@@ -112,6 +112,17 @@
 #endif
 #define REFL_END_GENERATED _Pragma("GCC diagnostic pop")
 
+/// Around loads and stores that a descriptor guards. GCC cannot see that one which is wider than
+/// the caller's whole struct never runs.
+#ifdef __clang__
+#define REFL_BEGIN_GUARDED _Pragma("GCC diagnostic push")
+#else
+#define REFL_BEGIN_GUARDED                                                              \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Warray-bounds\"") \
+        _Pragma("GCC diagnostic ignored \"-Wstringop-overflow\"")
+#endif
+#define REFL_END_GUARDED _Pragma("GCC diagnostic pop")
+
 /// Type tests that are constant expressions. Qualifiers at the top level are ignored.
 #define REFL_SAME_TYPE __builtin_types_compatible_p
 #define REFL_CHOOSE __builtin_choose_expr

@@ -106,6 +106,8 @@ REFL_INLINE void *refl_ptr_inline(const refl_type *type, refl_ref ref, refl_key 
     return refl_ptr_key(type, ref, key);
 }
 
+REFL_BEGIN_GUARDED
+
 REFL_INLINE void refl_copy_scalar(unsigned tag, void *to, const void *from)
 {
     // A bool in a union may hold any byte.
@@ -170,6 +172,8 @@ REFL_INLINE refl_status refl_get_inline(refl_ref ref, refl_key key, refl_out out
         return refl_set_scalar(ref, key, entry, tag, &in_memory);                  \
     }
 REFL_NUMBERS_(REFL_DEFINE_SET_)
+
+REFL_END_GUARDED
 
 REFL_INLINE refl_status refl_set_string(refl_ref ref, refl_key key, const char *text)
 {
