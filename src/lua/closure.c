@@ -151,14 +151,12 @@ static int call_function(lua_State *L)
     return call_with(L, c, lua_gettop(L));
 }
 
-/// Most methods get one argument or none.
+/// A call with one argument is spared a loop.
 static int call_method(lua_State *L)
 {
     callee *c = lua_touserdata(L, lua_upvalueindex(1));
     const int given = lua_gettop(L);
-    if (given == 2)
-        return call_simply(L, c, true, 1);
-    return given == 1 ? call_simply(L, c, true, 0) : call_with(L, c, given);
+    return given == 2 ? call_simply(L, c, true, 1) : call_with(L, c, given);
 }
 
 void refl_lua_push_function(lua_State *L, binding *b, const refl_function *function, call_mode mode)
