@@ -264,8 +264,8 @@ class Panel
             no_history_ = std::string("There is no undo: ") + refl_last_error()->message;
     }
 
-    /// Fills the rest of the current window with the part at `path`. True if it has edited
-    /// anything.
+    /// Fills the rest of the current window with the part at `path`.
+    /// True if it has edited anything.
     bool draw(const std::string &path = "")
     {
         gesture_ += ImGui::IsMouseClicked(ImGuiMouseButton_Left);
@@ -332,8 +332,8 @@ class Panel
     using Icon = detail::Icon;
     using Action = std::function<refl_status(refl_ref root, const char *path)>;
 
-    /// What an edit can change: numbers or text at its path, once or as part of a drag, or
-    /// anything.
+    /// What an edit can change: numbers or text at its path, once or as part of a drag,
+    /// or anything.
     enum class Reach {
         Value,
         Drag,

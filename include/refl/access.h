@@ -2,7 +2,8 @@
 ///
 /// A key is a name or path such as `bag[2].name` or `prices["rope"]`, an index, a
 /// `const refl_property *`, a `refl_path *` or refl_steps(...). The empty path is the value itself.
-/// A call that fails changes nothing. Instances are the user's to lock.
+/// Keys and values are borrowed for the call. A call that fails changes nothing, and its error has
+/// the path. Any thread may call these; instances are the user's to lock.
 #ifndef REFL_ACCESS_H
 #define REFL_ACCESS_H
 
@@ -35,8 +36,7 @@ typedef struct refl_key {
     };
 } refl_key;
 
-/// A key made of steps, which it borrows: strings for names and keys, integers for indices and
-/// keys.
+/// A key that borrows its steps: strings for names and keys, integers for indices and keys.
 REFL_INLINE refl_key refl_steps(const refl_value *steps, size_t count);
 
 /// A `T *` to the member, or NULL with an error unless it is an aligned T in memory. Writes through
@@ -44,8 +44,9 @@ REFL_INLINE refl_key refl_steps(const refl_value *steps, size_t count);
 #define refl_ptr(T, ref, key) \
     ((__typeof__(T) *)refl_ptr_inline(REFL_TYPEOF_(T, true), ref, REFL_KEY_OF_(key)))
 
-/// A ref to the member. Its `ptr` is NULL, with an error, unless the member is in memory. The ref
-/// does not carry the member's range or read-only flag: for checked writes, use a longer path.
+/// A ref to the member, which lasts as that pointer does. Its `ptr` is NULL, with an error, unless
+/// the member is in memory. It does not carry the member's range or read-only flag: for checked
+/// writes, use a longer path.
 #define refl_at(ref, key) refl_at_key(ref, REFL_KEY_OF_(key))
 refl_ref refl_at_key(refl_ref ref, refl_key key);
 
@@ -56,8 +57,7 @@ refl_ref refl_at_key(refl_ref ref, refl_key key);
 ///     &type                        a `const refl_type *`
 ///     refl_ref_of(T, &instance)    an initialised instance, which gets a deep copy
 ///     &ref                         a refl_ref, to the member or to a pointer's target (or NULL)
-///     &value                       a refl_value, overwritten with a copy for the caller to
-///     finalise
+///     &value                       a refl_value, overwritten with a copy to finalise
 #define refl_get(ref, key, out) refl_get_inline(ref, REFL_KEY_OF_(key), REFL_OUT_(out))
 
 /// Writes a member, converting `value`, which is anything that refl_value_of takes, if that keeps

@@ -1,7 +1,9 @@
 /// The attributes that properties, constants and types take. One marker takes up to 16.
 ///
 /// Text must be a string literal. A function that an attribute names must be declared before the
-/// type, and may return void, a bool (true for success) or a refl_status; see refl_fail.
+/// type, and may return void, a bool (true for success) or a refl_status; see refl_fail. It
+/// borrows its arguments, and runs on the thread whose call needs it. An attribute that does not
+/// suit its place fails to compile, or gives REFL_ERROR_DECLARATION when the type is first used.
 #ifndef REFL_ATTRIBUTES_H
 #define REFL_ATTRIBUTES_H
 
@@ -30,9 +32,13 @@
 /// This `const refl_type *` holds only `Base` or a type derived from it.
 #define REFL_DERIVED_FROM(Base) REFL_TEXT_("b", #Base)
 
-/// Checked writes refuse it; editors do not show it; files do not hold it.
+/// Checked writes refuse it.
 #define REFL_READONLY REFL_FLAG_(REFL_FLAG_READONLY)
+
+/// Editors do not show it.
 #define REFL_HIDDEN REFL_FLAG_(REFL_FLAG_HIDDEN)
+
+/// Files do not hold it.
 #define REFL_TRANSIENT REFL_FLAG_(REFL_FLAG_TRANSIENT)
 
 /* ---- Hints for tools, which -DREFL_NO_METADATA leaves out of the binary ---- */
@@ -42,6 +48,8 @@
 #else
 #define REFL_HINT_ REFL_TEXT_
 #endif
+
+/// Read them with refl_doc, refl_category and refl_meta.
 #define REFL_DOC(text) REFL_HINT_("d", text)
 #define REFL_CATEGORY(text) REFL_HINT_("c", text)
 #define REFL_META(key, text) REFL_HINT_("m", text REFL_FIELD_ key)
@@ -67,6 +75,7 @@
 
 /* ---- Layout and lifetime, in REFL_TYPE ---- */
 
+/// As the compiler's `packed` and `aligned` attributes on the struct.
 #define REFL_PACKED (REFL_LAID_, packed)
 #define REFL_ALIGNED(n) (REFL_LAID_, aligned(n))
 
@@ -102,8 +111,10 @@
 /// On a type: a key that old files may hold, and that loading skips.
 #define REFL_RETIRED(text) REFL_TEXT_("x", text)
 
-/// Must be in the file; is not written when it has its default.
+/// Must be in the file. On a parameter: must not be NULL.
 #define REFL_REQUIRED REFL_FLAG_(REFL_FLAG_REQUIRED)
+
+/// Is not written when it has its default.
 #define REFL_OMIT_DEFAULT REFL_FLAG_(REFL_FLAG_OMIT_DEFAULT)
 
 /// Is in the file exactly when the bool `member` is set. A checked write sets it too.

@@ -56,8 +56,7 @@ typedef struct refl_member_spec {
     const char *present; ///< the bool member that says whether files hold this one
 
     /// The member that makes this one live when it has the value `when`, or one of `also_when`.
-    /// Neighbours with one tag are laid out as a union, and those with one `when` as a struct in
-    /// it.
+    /// Neighbours with one tag form a union, and those with one `when` a struct in it.
     const char *tag;
     int64_t when;
     const int64_t *also_when;
@@ -120,8 +119,10 @@ typedef struct refl_enum_spec {
 const refl_type *refl_build_struct(const refl_struct_spec *spec);
 const refl_type *refl_build_enum(const refl_enum_spec *spec);
 
-/* ---- Types made from others. Equal arguments give the same descriptor, and a NULL argument gives
- * NULL and keeps the error that came with it, so calls can nest. ---- */
+/* ---- Types made from others ---- */
+
+// Equal arguments give the same descriptor. A NULL argument gives NULL and keeps the error that
+// came with it, so calls can nest.
 
 /// Stands for the struct that is being built, behind a pointer or in a vector or map.
 const refl_type *refl_self_type(void);

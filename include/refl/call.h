@@ -14,7 +14,8 @@ REFL_BEGIN_DECLARATIONS
 
 /// refl_call(self, method, result, arguments...) calls a method of the ref `self`, as its real type
 /// has it. `method` is a name or a `const refl_function *`. `result` is NULL or anything that
-/// refl_get takes, and each argument anything that refl_value_of takes.
+/// refl_get takes, and each argument anything that refl_value_of takes. A REFL_OWNED result that
+/// goes into a `char *` or a refl_ref is the caller's to free; one that is not taken is freed.
 #define refl_call(self, method, ...) \
     REFL_CALL_(REFL_UNIQUE_, refl_method_for, self, method, __VA_ARGS__, )
 
@@ -51,7 +52,8 @@ refl_status refl_call_packed(const refl_function *function, void *self, void *ar
 const refl_function *refl_select_method(refl_ref self, const refl_function *method);
 
 /// refl_construct(type, name, arguments...) is refl_new followed by the constructor of that name.
-/// With a NULL name, it is the first that takes the arguments. On failure the `ptr` is NULL.
+/// With a NULL name, it is the first that takes the arguments. The caller frees the result with
+/// refl_delete; on failure its `ptr` is NULL.
 #define refl_construct(type, ...) REFL_WITH_VALUES_(refl_construct_values, type, __VA_ARGS__, )
 refl_ref refl_construct_values(const refl_type *type, const char *name, const refl_value *arguments,
                                size_t count);

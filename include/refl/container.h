@@ -12,8 +12,10 @@
 
 REFL_BEGIN_DECLARATIONS
 
-/* ---- By reflection: `key` leads to an array, sequence or map, or to a pointer or value with one
- * ---- */
+/* ---- By reflection ---- */
+
+// `key` leads to an array, sequence or map, or to a pointer or value with one. A ref that comes
+// back is to an element that its container owns, and lasts until that is next edited.
 
 /// The number of elements. 0, with an error, if there is no such container.
 #define refl_length(ref, key) refl_length_key(ref, REFL_KEY_OF_(key))
@@ -67,8 +69,8 @@ typedef struct refl_map_item {
 
 /// Goes through a container, which must not gain or lose elements meanwhile:
 ///
-///     for (refl_cursor at = refl_iterate(hero, "prices"); refl_next(&at);) use(at.key,
-///     at.element);
+///     for (refl_cursor at = refl_iterate(hero, "prices"); refl_next(&at);)
+///         use(at.key, at.element);
 typedef struct refl_cursor {
     refl_value key; ///< the index, or the map's key, borrowed
     refl_ref element;
@@ -76,8 +78,11 @@ typedef struct refl_cursor {
     refl_map_item detail;
 } refl_cursor;
 
+/// A cursor before the first element. It owns nothing, so a loop may be left at any point.
 #define refl_iterate(ref, key) refl_iterate_key(ref, REFL_KEY_OF_(key))
 refl_cursor refl_iterate_key(refl_ref ref, refl_key key);
+
+/// Moves to the next element. False after the last, or if there is no such container.
 bool refl_next(refl_cursor *cursor);
 
 /// Elements that lie as in an array.
@@ -118,6 +123,7 @@ typedef struct refl_container_ops {
     bool (*next)(const refl_type *type, const void *container, refl_map_item *item);
 } refl_container_ops;
 
+/// Not part of the API.
 REFL_INLINE refl_status refl_status_of_(refl_ref made)
 {
     return made.ptr ? REFL_OK : refl_last_error()->code;
@@ -146,9 +152,9 @@ REFL_END_DECLARATIONS
 
 /* ---- In plain typed C. `T` is the container's type and `c` points to one. ---- */
 
-/// REFL_VECTOR(T, Element, attributes...); declares `T` as `{Element *items; size_t count,
-/// capacity;}`. It owns its elements, strings included; pointers only with REFL_OWNED. The element
-/// type may still be incomplete.
+/// REFL_VECTOR(T, Element, attributes...); declares `T` as a struct of `Element *items` and
+/// `size_t count, capacity`. It owns its elements, strings included; pointers only with REFL_OWNED.
+/// The element type may still be incomplete.
 #define REFL_VECTOR(T, ...) REFL_VECTOR_(T, __VA_ARGS__, )
 #define REFL_VECTOR_(T, Element, ...)                                          \
     typedef struct T { __typeof__(Element) *items; size_t count, capacity; } T; \
@@ -190,6 +196,7 @@ REFL_END_DECLARATIONS
     ((__typeof__((c)->value_type))refl_find_element(refl_ref_of(T, c), "", key, NULL).ptr)
 #define refl_map_put(T, c, key) ((__typeof__((c)->value_type))refl_put(refl_ref_of(T, c), "", key).ptr)
 
+/// The first two give a status, and the third the number of entries.
 #define refl_map_remove(T, c, key) refl_map_remove_(refl_ref_of(T, c), refl_value_of(key))
 #define refl_map_clear(T, c) refl_clear(refl_ref_of(T, c), "")
 #define refl_map_length(T, c) refl_length(refl_ref_of(T, c), "")
@@ -212,6 +219,8 @@ REFL_END_DECLARATIONS
 // clang-format on
 
 REFL_BEGIN_DECLARATIONS
+
+/* ---- Not part of the API ---- */
 
 /// Gives the value of the entry at `*next`, stores its key (a string if `key_size` is 0), moves on.
 void *refl_map_step(void **next, size_t align, void *key, size_t key_size);

@@ -3,6 +3,9 @@
 /// A declaration defines the C type exactly as plain C would, and registers it before main without
 /// allocating. It may stand at file scope in a header or a source file. In C++ it defines only the
 /// type, and the descriptor comes from a C file that has the same declaration.
+///
+/// The library owns the descriptor, which any thread may use. A mistake fails to compile, or gives
+/// REFL_ERROR_DECLARATION when the type is first used; see refl_check_types.
 #ifndef REFL_DECLARE_H
 #define REFL_DECLARE_H
 

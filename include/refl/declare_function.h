@@ -3,6 +3,9 @@
 /// After its name, each takes a list of up to 48 items: a REFL_PARAM for each parameter, and
 /// anywhere among them the function's own attributes, such as REFL_DOC. A declaration registers
 /// before main without allocating. In C++ it declares or defines only the plain function.
+///
+/// The library owns the descriptor, which any thread may use. A mistake fails to compile, or gives
+/// REFL_ERROR_DECLARATION when the function is first used; see refl_check_functions.
 #ifndef REFL_DECLARE_FUNCTION_H
 #define REFL_DECLARE_FUNCTION_H
 
@@ -38,8 +41,8 @@
 #define REFL_STATIC_METHOD(Owner, R, ...) \
     REFL_MEMBER_NAMED_(REFL_DEFINED_, REFL_NO_SELF_, Owner, R, __VA_ARGS__, )
 
-/// REFL_CONSTRUCTOR_OF(Owner, name, list...) declares `refl_status Owner_name(Owner *self,
-/// parameters)`, which finishes an instance that already has its defaults, or refuses.
+/// REFL_CONSTRUCTOR_OF(Owner, name, list...) declares a method that returns a refl_status. It
+/// finishes an instance that already has its defaults, or refuses.
 #define REFL_CONSTRUCTOR_OF(Owner, ...) \
     REFL_MEMBER_NAMED_(REFL_CONSTRUCTING_, REFL_A_SELF_, Owner, refl_status, __VA_ARGS__, )
 

@@ -2,7 +2,8 @@
 ///
 /// Queued work owns copies of its name and its arguments. Objects among those are not copied: they
 /// are kept alive, and become nil if they are destroyed and freed first. The target is not kept
-/// alive, and if it is gone when its turn comes the work is dropped, which is no failure.
+/// alive, and if it is gone when its turn comes the work is dropped, which is no failure. A call
+/// that fails queues nothing. All but the refl_post functions belong to the world's thread.
 #ifndef REFL_DEFERRED_H
 #define REFL_DEFERRED_H
 
@@ -39,7 +40,7 @@ typedef refl_status refl_task(void *user, refl_world *world);
 REFL_INLINE refl_status refl_post(refl_world *world, refl_task *task, void *user,
                                   void (*release)(void *user));
 
-/// How much work the next flush would run, posts included.
+/// How much work the next flush would run, posts included; 0 for NULL.
 size_t refl_world_pending(refl_world *world);
 
 /* ---- Not part of the API ---- */

@@ -1,8 +1,8 @@
 /// Dynamic properties: names that an instance answers to beyond those its type declares.
 ///
 /// refl_get and refl_set ask the hooks for any name that is not a property, a derived type's hook
-/// before its base's. A hook returns REFL_ERROR_NOT_FOUND, or false, for a name that is not its
-/// own.
+/// before its base's. For a name that is not its own, a hook returns REFL_ERROR_NOT_FOUND or false.
+/// Hooks run on the caller's thread, and instances are the user's to lock.
 #ifndef REFL_DYNAMIC_H
 #define REFL_DYNAMIC_H
 
@@ -31,6 +31,7 @@ REFL_BEGIN_DECLARATIONS
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
+/// This and the next are not part of the API.
 REFL_INLINE refl_status refl_handled(bool handled)
 {
     return handled ? REFL_OK : REFL_ERROR_NOT_FOUND;
@@ -41,11 +42,11 @@ REFL_INLINE refl_status refl_status_same(refl_status status)
     return status;
 }
 
-/// For a REFL_DYNAMIC_LIST hook: adds a copy of `name` to its list.
+/// For a REFL_DYNAMIC_LIST hook: adds a copy of `name` to its list, unless memory runs out.
 refl_status refl_add_name(refl_value *names, const char *name);
 
 /// Replaces `*names` with an owned list of the instance's dynamic names, a derived type's first and
-/// each once. On failure nothing changes. The instance is the user's to lock.
+/// each once. The caller finalises it. On failure nothing changes.
 refl_status refl_list_dynamic(refl_ref ref, refl_value *names);
 
 REFL_END_DECLARATIONS

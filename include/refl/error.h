@@ -2,6 +2,7 @@
 ///
 /// A call that fails returns a status other than REFL_OK, or NULL, and records why for the calling
 /// thread. Only the `refl_find_*` functions return NULL for a miss without recording anything.
+/// Everything here is safe from any thread, and the library owns all that it returns.
 #ifndef REFL_ERROR_H
 #define REFL_ERROR_H
 
@@ -44,7 +45,7 @@ typedef struct refl_error {
 /// The calling thread's last error, valid until its next failure. Success does not clear it.
 const refl_error *refl_last_error(void);
 
-/// A static description of a code. Safe from any thread.
+/// A static description of a code.
 const char *refl_status_text(refl_status code);
 
 /// Records an error with a printf-style cause for the calling thread, and returns `code`. Hooks,

@@ -2,6 +2,7 @@
 ///
 /// A descriptor belongs to the library and is never freed or moved. Everything here is safe from
 /// any thread, also while another thread registers functions. Members named `detail` are private.
+/// Texts that come back belong to the library, and `user` pointers stay the caller's.
 #ifndef REFL_FUNCTION_H
 #define REFL_FUNCTION_H
 
@@ -90,7 +91,8 @@ const char *refl_function_source(const refl_function *function);
 /// Whether the parameter has a REFL_DEFAULT. If so `*value`, unless that is NULL, borrows it.
 bool refl_parameter_default(const refl_property *parameter, refl_value *value);
 
-/// Appends a line such as `float Player.heal(float amount = 10)`.
+/// Appends a line such as `float Player.heal(float amount = 10)`. On failure, as for a
+/// function that has been removed, `out` keeps its size.
 refl_status refl_function_text(const refl_function *function, refl_buffer *out);
 
 /// For thunks: a ref to argument number `index`. Its `ptr` is NULL, with an error, past the last.
@@ -118,7 +120,8 @@ const refl_function *refl_add_function_from(refl_image *image,
                                             const refl_function_options *options);
 
 /// Removes a function that refl_add_function made. From then on it is not found, and calling it is
-/// an error until one of its name, owner and flags is added. Calls that have begun run on.
+/// an error until one of its name, owner and flags is added. Calls that have begun run on. Fails
+/// with REFL_ERROR_STATE if it was declared, or has been removed already.
 refl_status refl_remove_function(const refl_function *function);
 
 /* ---- Overriding ---- */
@@ -137,7 +140,8 @@ void refl_remove_override(const refl_function *function);
 /// The override, or NULL. Unless `user` is NULL, it gets the override's user data.
 refl_thunk *refl_override_of(const refl_function *function, void **user);
 
-/// For an override: runs the function's own body on what the thunk was given.
+/// For an override: runs the function's own body on what the thunk was given, or gives an event's
+/// default. It fails if the function has been removed, or its body is a thunk that fails.
 refl_status refl_call_original(const refl_function *function, void *self, void *arguments,
                                void *result);
 

@@ -2,7 +2,8 @@
 /// defaults, and the edits that refl_set does not already make.
 ///
 /// A panel visits rows to draw them, and edits afterwards with a row's `root` and a copy of its
-/// `path`. A call that fails changes nothing. Instances are the user's to lock.
+/// `path`. Arguments are borrowed, and nothing that comes back needs freeing. A call that fails
+/// changes nothing. Any thread may call these; instances are the user's to lock.
 #ifndef REFL_INSPECT_H
 #define REFL_INSPECT_H
 

@@ -3,7 +3,7 @@
 /// These follow owned members to any depth without running out of stack. Copy, equal and hash leave
 /// plain members to the hooks, and fail on a member whose type is not reflected. An instance must
 /// come from refl_init or refl_new, be all zero, or own only memory from refl's allocator.
-/// Instances are the user's to lock.
+/// Any thread may call these; instances are the user's to lock.
 #ifndef REFL_LIFETIME_H
 #define REFL_LIFETIME_H
 
@@ -23,7 +23,8 @@ refl_status refl_fini(refl_ref ref);
 /// if memory runs out, a hook refuses, or the type is abstract, opaque or an object.
 refl_ref refl_new(const refl_type *type);
 
-/// A new deep copy of `source`, with its real type, for refl_delete to free.
+/// A new deep copy of `source`, with its real type, for refl_delete to free. On failure its `ptr`
+/// is NULL, with an error.
 refl_ref refl_clone(refl_ref source);
 
 /// Finalises and frees an instance from refl_new. A NULL `ptr` is ignored.
@@ -38,6 +39,7 @@ refl_status refl_copy(refl_ref to, refl_ref from);
 refl_status refl_move(refl_ref to, refl_ref from);
 
 /// Exchanges the bytes of two instances of one type, of which neither may lie inside the other.
+/// On failure nothing changes.
 refl_status refl_swap(refl_ref a, refl_ref b);
 
 /// Whether the two have the same type and properties. Floats compare by their bits, maps ignore
@@ -52,6 +54,7 @@ refl_status refl_compare(refl_ref a, refl_ref b, bool *equal);
 uint64_t refl_hash(refl_ref ref);
 
 /// The ref with the real type of its instance, as a REFL_DYNAMIC_TYPE hook or an object tells it.
+/// It cannot fail: a ref with a NULL in it comes back as it is.
 refl_ref refl_real(refl_ref ref);
 
 REFL_END_DECLARATIONS

@@ -31,8 +31,8 @@ char *refl_string_new(const char *text);
 void refl_free(void *block);
 
 /// Output that grows as needed. Start from `{0}`; writers append at `size`, so setting `size` to 0
-/// reuses the memory. After a write `data` is NUL-terminated; a failed write leaves `size` as it
-/// was.
+/// reuses the memory. After a write `data` is NUL-terminated; a failed write leaves `size` alone.
+/// A buffer is the user's to lock, and to free with refl_buffer_free.
 typedef struct refl_buffer {
     char *data;
     size_t size, capacity;

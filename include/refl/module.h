@@ -2,7 +2,8 @@
 ///
 /// A plugin is a shared library that uses its host's refl; see refl_enable_plugins in CMake. Any
 /// thread may look things up meanwhile, but none may use instances of a plugin's types, or the
-/// world that is passed in, while it is reloaded or unloaded.
+/// world that is passed in, while it is reloaded or unloaded. Any thread may load, reload or
+/// unload, and they take turns; doing so from inside another such call is REFL_ERROR_STATE.
 #ifndef REFL_MODULE_H
 #define REFL_MODULE_H
 
@@ -32,8 +33,7 @@ refl_status refl_module_reload(refl_module *module, refl_world *world);
 /// with REFL_ERROR_STATE while any world holds objects of its types.
 refl_status refl_module_unload(refl_module *module);
 
-/// Whether the plugin's file exists and differs from the one last loaded or tried. It costs one
-/// stat.
+/// Whether the plugin's file exists and differs from the one last loaded or tried, by one stat.
 bool refl_module_changed(const refl_module *module);
 
 /// The address of one of the plugin's exported variables or functions, good until its next reload,
@@ -68,6 +68,7 @@ typedef enum refl_module_event {
 typedef void refl_module_listener(void *user, refl_module *module, refl_module_event event);
 
 /// Adds a listener, until refl_unwatch_modules or the end of the plugin version that added it.
+/// `user` stays the caller's. It fails if `listener` is NULL or memory runs out.
 #define refl_watch_modules(listener, user) refl_watch_modules_from(&refl_this_image, listener, user)
 refl_status refl_watch_modules_from(refl_image *image, refl_module_listener *listener, void *user);
 void refl_unwatch_modules(refl_module_listener *listener, void *user);
@@ -77,9 +78,9 @@ void refl_unwatch_modules(refl_module_listener *listener, void *user);
 /// The type that reloads have put in the place of `type`, or `type` itself.
 const refl_type *refl_successor(const refl_type *type);
 
-/// Has each reload of `module` migrate `*instance` with the world's objects, and update
-/// `*instance`. That must come from refl_new, stays the caller's, and must last until
-/// refl_module_forget.
+/// Has each reload of `module` migrate `*instance` with the world's objects, and update it. It must
+/// come from refl_new, stays the caller's, and must last until refl_module_forget. Fails for an
+/// object, which moves with its world, and for a module that is not a loaded plugin.
 refl_status refl_module_keep(refl_module *module, refl_ref *instance);
 void refl_module_forget(refl_module *module, const refl_ref *instance);
 

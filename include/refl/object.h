@@ -6,7 +6,8 @@
 ///
 /// A parameter named `object` takes a pointer to an object of any type. Unless its contract says
 /// otherwise, a function fails with REFL_ERROR_ARGUMENT if that is NULL or was never spawned, and
-/// with REFL_ERROR_STATE if it has been destroyed.
+/// with REFL_ERROR_STATE if it has been destroyed. Those that only ask something, and give a bool
+/// or a count, never fail. The world owns its objects, and other arguments are borrowed.
 #ifndef REFL_OBJECT_H
 #define REFL_OBJECT_H
 
@@ -58,6 +59,7 @@ refl_status refl_world_collect(refl_world *world);
 
 /// Makes the references in an instance that is not an object keep objects alive, and become NULL
 /// when those are destroyed. It must stay at its address until it is removed or the world is freed.
+/// Adding an object is REFL_ERROR_TYPE, and removing what is no root REFL_ERROR_NOT_FOUND.
 refl_status refl_world_add_root(refl_world *world, refl_ref root);
 refl_status refl_world_remove_root(refl_world *world, refl_ref root);
 
@@ -151,6 +153,7 @@ refl_id refl_id_of(const void *object);
 void *refl_resolve(const refl_world *world, refl_id id);
 void *refl_find_object(const refl_world *world, refl_id id);
 
+/// Whether the two are one id. Safe from any thread.
 REFL_INLINE bool refl_id_equal(refl_id a, refl_id b)
 {
     return a.world == b.world && a.slot == b.slot && a.generation == b.generation;
@@ -206,6 +209,7 @@ refl_status refl_set_metadata_value(void *object, const char *name, refl_value v
     refl_get_metadata_value(object, name, refl_value_of(fallback))
 refl_value refl_get_metadata_value(const void *object, const char *name, refl_value fallback);
 
+/// Whether the object has a value under that name.
 bool refl_has_metadata(const void *object, const char *name);
 
 /// Fails with REFL_ERROR_NOT_FOUND if the object has nothing under that name.

@@ -37,8 +37,8 @@ refl_status refl_diff_with(refl_ref before, refl_ref after, refl_buffer *out,
 /// Applies a patch, all or nothing. The outcome is that of saving `ref`, patching the file and
 /// loading it, but only the parts that the patch names are touched. REFL_ON_LOAD hooks on the way
 /// to them run and may reject it; then REFL_ON_CHANGE hooks are told. A load hook may edit its
-/// struct, which is copied first so that a rejection takes that back too. A `test`
-/// that does not hold fails with REFL_ERROR_STATE.
+/// struct, which is copied first so that a rejection takes that back too. A `test` that does not
+/// hold fails with REFL_ERROR_STATE.
 refl_status refl_patch(refl_ref ref, const char *text, size_t size);
 refl_status refl_patch_with(refl_ref ref, const char *text, size_t size,
                             const refl_patch_options *options);
@@ -78,8 +78,7 @@ refl_status refl_history_record(refl_history *history, const refl_change *change
 
 /// For a value that the program changes too: call it before writing numbers or text at `key`, or
 /// with "" before any other edit. Whatever has changed there is accepted without a step, so that
-/// undo takes back the edit alone, and the next record to succeed looks only at what that can
-/// reach.
+/// undo takes back the edit alone, and the next record to succeed looks only at that part.
 #define refl_history_prepare(history, key) refl_history_prepare_key(history, REFL_KEY_OF_(key))
 refl_status refl_history_prepare_key(refl_history *history, refl_key key);
 
@@ -92,7 +91,7 @@ void refl_history_end_gesture(refl_history *history);
 refl_status refl_history_undo(refl_history *history);
 refl_status refl_history_redo(refl_history *history);
 
-/// False for a NULL history.
+/// Whether there is such a step. False for a NULL history.
 bool refl_history_can_undo(const refl_history *history);
 bool refl_history_can_redo(const refl_history *history);
 
@@ -105,7 +104,7 @@ const char *refl_history_redo_label(const refl_history *history);
 /// Keep it when saving, to tell whether there are unsaved changes. 0 for a NULL history.
 uint64_t refl_history_revision(const refl_history *history);
 
-/// The bytes that the steps take.
+/// The bytes that the steps take. 0 for a NULL history.
 size_t refl_history_size(const refl_history *history);
 
 /// Forgets all steps and starts from the value as it is now, as after loading another file. On

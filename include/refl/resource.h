@@ -2,9 +2,9 @@
 ///
 /// A world has a root folder, and a cache of the objects that have a path. Paths are relative to
 /// the root, with `/` or `\` between their parts. One that is absolute, has a colon, or leads out
-/// of the root by
-/// `..` or by a symbolic link, fails with REFL_ERROR_ARGUMENT, whether it is passed in or found in
-/// a file. The cache keeps nothing alive. These functions belong to the world's thread.
+/// of the root by `..` or by a symbolic link, fails with REFL_ERROR_ARGUMENT, whether it is passed
+/// in or found in a file. Paths are copied, and the cache keeps nothing alive. These functions
+/// belong to the world's thread.
 #ifndef REFL_RESOURCE_H
 #define REFL_RESOURCE_H
 

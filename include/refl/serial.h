@@ -3,7 +3,7 @@
 /// A read's target comes from refl_init or is all zero. The read replaces its saved properties and
 /// leaves its other members alone; if it fails, the target is as it was. Input needs no terminator
 /// and is never written to. Options may be NULL, and all zero is the default. These functions are
-/// safe from any thread; instances are the user's to lock.
+/// safe from any thread; instances are the user's to lock. They keep none of their arguments.
 #ifndef REFL_SERIAL_H
 #define REFL_SERIAL_H
 

@@ -3,8 +3,11 @@
 /// Every object has these:
 ///
 /// - `property_changed(const char *name)`, after a checked write; nil if it was to the whole object
-/// - `property_list_changed()`, after a union's tag is set, or metadata comes or goes
+/// - `property_list_changed()`, after a union's tag is set, metadata comes or goes, or the object's
+///   resource file is read again
 /// - `destroying()`, from refl_destroy, while the object is still whole
+///
+/// What takes an object belongs to its world's thread. Names and arguments are borrowed.
 #ifndef REFL_SIGNAL_H
 #define REFL_SIGNAL_H
 
@@ -65,8 +68,7 @@ size_t refl_list_object_signals(const void *object, const refl_signal **signals,
 /// meanwhile, as all do when the sender is destroyed, does not run. A method that fails does not
 /// stop the rest, and the result is the first failure.
 ///
-/// It allocates only for deferred listeners, and to make a struct or a container from a list or
-/// map.
+/// It allocates only for deferred listeners, and to convert a list or a map.
 #define refl_emit(object, ...) REFL_WITH_VALUES_(refl_emit_values, object, __VA_ARGS__, )
 REFL_INLINE refl_status refl_emit_values(void *object, const char *signal, const refl_value *args,
                                          size_t count);
@@ -104,8 +106,8 @@ typedef struct refl_listener {
 
 /// Adds a listener to a signal, or gives 0 with an error: the object has no such signal, the
 /// receiver no such method, or the method cannot take the signal's arguments. A listener that is
-/// connected twice runs twice. The connection ends with its sender, and when the plugin that made
-/// it goes.
+/// connected twice runs twice. The connection ends with its sender, and when the plugin that has
+/// its callback is unloaded, or reloaded without that function.
 REFL_INLINE refl_connection refl_connect(void *object, const char *signal, refl_callback *callback,
                                          void *user, unsigned flags);
 REFL_INLINE refl_connection refl_connect_method(void *object, const char *signal, void *receiver,

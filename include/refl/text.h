@@ -6,7 +6,7 @@
 ///     [1, 2]  {1, 2}  {x: 1, y: 2}  {.x = 1}     structs, arrays and containers
 ///     Circle{radius: 2}                          a new instance of that type
 ///
-/// Instances are the user's to lock.
+/// Text is borrowed for the call. Any thread may call these; instances are the user's to lock.
 #ifndef REFL_TEXT_H
 #define REFL_TEXT_H
 
@@ -35,9 +35,8 @@ refl_status refl_get_text_key(refl_ref ref, refl_key key, refl_buffer *out);
 /// Parses one literal, after any white space, and replaces `*value` with it for the caller to
 /// finalise. A word ends at white space or one of `,;()[]{}`, and is a string if it is nothing
 /// else. `type`, which may be NULL, is what the value will be converted to: it makes `12` a string,
-/// or
-/// `{1, 2}` a map by property name. `*end` gets the first byte after the literal; if `end` is NULL
-/// only white space may follow. On failure nothing changes.
+/// or `{1, 2}` a map by property name. `*end` gets the first byte after the literal; if `end` is
+/// NULL only white space may follow. On failure nothing changes.
 refl_status refl_parse_literal(const char *text, const refl_type *type, refl_value *value,
                                const char **end);
 

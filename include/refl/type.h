@@ -1,7 +1,8 @@
 /// Descriptors of types, properties and constants, and the registry that finds them.
 ///
-/// Descriptors belong to the library and are never freed or moved. Everything here is safe from
-/// any thread, also while another thread registers types. Members named `detail` are private.
+/// Descriptors and their texts belong to the library, and are never freed or moved. Everything here
+/// is safe from any thread, also while another thread registers types. The `refl_find_*` functions
+/// record no error for a miss. Members named `detail` are private.
 #ifndef REFL_TYPE_H
 #define REFL_TYPE_H
 

@@ -2,7 +2,7 @@
 ///
 /// A value that is all zero is nil. One that is `owned` has memory of its own, which
 /// refl_value_fini frees; any other borrows what it refers to. Copying the struct itself never
-/// copies that memory. A value is the user's to lock.
+/// copies that memory. Any thread may call these; a value is the user's to lock.
 #ifndef REFL_VALUE_H
 #define REFL_VALUE_H
 
@@ -56,6 +56,7 @@ REFL_INLINE refl_value refl_value_text(const char *text, size_t length);
 
 /// What is at `ref` as the simplest value that borrows it: numbers and enums as numbers, `char *`
 /// and `char[N]` as strings, a pointer as its target or nil, a refl_value as what it holds.
+/// It cannot fail: a ref with a NULL in it gives nil.
 refl_value refl_value_view(refl_ref ref);
 
 /// Converts `*value` into `out`, which is anything that refl_get takes, by the same rules.

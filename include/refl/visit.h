@@ -46,7 +46,7 @@ typedef refl_visit_action refl_visitor(void *user, const refl_visited *at);
 /// transient ones and getters too, but of a tagged union only the live member. References are not
 /// followed, though a root that is a refl_value stands for what it borrows. The visitor may write
 /// through `at->ref`, but must not resize or free what is being visited. Fails with
-/// REFL_ERROR_LIMIT below REFL_MAX_VISIT_DEPTH levels. The value is the user's to lock.
+/// REFL_ERROR_LIMIT if it is deeper than REFL_MAX_VISIT_DEPTH. The value is the user's to lock.
 refl_status refl_visit(refl_ref ref, refl_visitor *visitor, void *user);
 
 REFL_END_DECLARATIONS

@@ -5,8 +5,8 @@
 #include "call/frame.h"
 #include "call/version.h"
 
-/// Runs a thunk that may fail, as a reflected call. If it does not say why, the error says that it
-/// refused.
+/// Runs a thunk that may fail, as a reflected call. If it does not say why,
+/// the error says that it refused.
 refl_status refl_run_thunk(refl_thunk *thunk, void *user, void *self, void *arguments,
                            void *result);
 

@@ -17,8 +17,8 @@
     } while (0)
 
 enum {
-    REFL_QUOTED_MAX = 80
-}; ///< the most of a user's text that a message repeats
+    REFL_QUOTED_MAX = 80 ///< the most of a user's text that a message repeats
+};
 
 REFL_COLD void refl_record_no_memory(void);
 REFL_COLD void refl_record_null(const char *what);

@@ -13,8 +13,8 @@ typedef struct refl_image_watcher {
     refl_status (*check)(const refl_image *staged);
     /// Forgets every node of `gone`, pending ones included, since its memory may be about to go,
     /// and takes in those of `next`, which is no longer staged. Either may be NULL. The types of
-    /// `gone` already name their successors. It cannot fail; what finds no memory waits for a later
-    /// use.
+    /// `gone` already name their successors. It cannot fail;
+    /// what finds no memory waits for a later use.
     void (*replace)(const refl_image *gone, const refl_image *next);
     struct refl_image_watcher *next;
     bool is_linked;

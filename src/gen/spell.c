@@ -120,8 +120,8 @@ static const char *spell_tagged(speller at, gen_decl *type)
 {
     if (!type || !type->spot.file)
         return NULL;
-    // A pointer to an enum would otherwise show integers, and no pattern can ask for what has no
-    // name.
+    // A pointer to an enum would otherwise show integers,
+    // and no pattern can ask for what has no name.
     const bool follows = type->kind == GEN_ENUM || (!*type->name && !type->known_as);
     if (at.use >= GEN_USE_VALUE || (at.use == GEN_USE_POINTED && follows))
         gen_choose(at.model, type);

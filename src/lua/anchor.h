@@ -38,8 +38,8 @@ typedef struct anchor {
     refl_value value;     // its type stays after it has ended, for messages
 } anchor;
 
-/// A new anchor that is held once, or NULL with an error. It takes an owned value, even if it
-/// fails.
+/// A new anchor that is held once, or NULL with an error. It takes an owned value,
+/// even if it fails.
 anchor *refl_lua_anchor(binding *b, anchor_kind kind, refl_value *value);
 
 /// Lets go of one hold, and with the last frees the anchor and what it owns. NULL is ignored.

@@ -4,8 +4,8 @@
 /// what is there now. A part's first user value is the handle that it came from, which keeps its
 /// root and the text of its steps alive. See shift.h for its second, and for a root's first; a
 /// root's second is a table of its parts at fixed offsets. A sequence with a journal may keep its
-/// elements' handles in its third; the root's fourth then has that sequence, by the journal's
-/// number.
+/// elements' handles in its third; the root's fourth then has that sequence,
+/// by the journal's number.
 #ifndef REFL_LUA_HANDLE_H
 #define REFL_LUA_HANDLE_H
 
@@ -98,8 +98,8 @@ refl_status refl_lua_look(refl_ref root, refl_key path, bool is_computed, refl_v
 /// The same for the handle at `index`. It is always an instance, with its real type.
 refl_status refl_lua_resolve(lua_State *L, int index, refl_value *value);
 
-/// Copies the handle's steps, and `last` unless it is NULL, to where no other script can shift
-/// them.
+/// Copies the handle's steps, and `last` unless it is NULL,
+/// to where no other script can shift them.
 refl_key refl_lua_route(const handle *h, const refl_value *last, refl_value *room);
 
 /* ---- These may ---- */

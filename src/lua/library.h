@@ -21,8 +21,8 @@ char *refl_lua_element_at(lua_State *L, const handle *h, size_t *index);
 /// The string at `index` if it has no NUL in it, or else NULL.
 const char *refl_lua_to_name(lua_State *L, int index);
 
-/// The step that the key at `index` stands for in the handle at 1. Raises an error if there is
-/// none.
+/// The step that the key at `index` stands for in the handle at 1.
+/// Raises an error if there is none.
 refl_value refl_lua_check_step(lua_State *L, const handle *h, int index);
 
 /// What the handle at 1 stands for now, with its layout brought up to date. Raises an error if it

@@ -5,8 +5,8 @@
 #include "lua/handle.h"
 
 /// Pushes what Lua has a value of its own for, or an object, and gives true; or else pushes
-/// nothing. `declared`, which may be NULL, tells an enum from a number. It reads before it
-/// allocates.
+/// nothing. `declared`, which may be NULL, tells an enum from a number.
+/// It reads before it allocates.
 bool refl_lua_push_plain(lua_State *L, binding *b, const refl_value *value,
                          const refl_type *declared);
 

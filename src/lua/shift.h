@@ -50,8 +50,8 @@ REFL_INLINE void catch_up(lua_State *L, int index, const handle *h)
         refl_lua_follow_shifts(L, index);
 }
 
-/// Gives the handle at `index` its journal, if it is a sequence that can have one. May raise an
-/// error.
+/// Gives the handle at `index` its journal, if it is a sequence that can have one.
+/// May raise an error.
 void refl_lua_start_journal(lua_State *L, int index);
 
 /// Pushes a blank for refl_lua_note_shift, with the places of any sort. May raise an error.

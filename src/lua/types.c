@@ -65,8 +65,8 @@ static bool has_constructor(const refl_type *type)
     return found;
 }
 
-/// Takes the constructor's arguments, and constructs in `box` or, if that is NULL, spawns
-/// `*object`.
+/// Takes the constructor's arguments, and constructs in `box` or, if that is NULL,
+/// spawns `*object`.
 static refl_status construct(lua_State *L, binding *b, const making *m, anchor *box, void **object)
 {
     const refl_function *named = m->constructor ? refl_find_method(m->type, m->constructor) : NULL;

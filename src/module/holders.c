@@ -195,8 +195,8 @@ static refl_status migrate_key(refl_migration *m, const refl_pairing *how, refl_
     return REFL_OK;
 }
 
-/// Adds the keys in the first round, as that may move the values, and moves the values in the
-/// second.
+/// Adds the keys in the first round, as that may move the values,
+/// and moves the values in the second.
 static refl_status migrate_entries(refl_migration *m, refl_pairing *how, char *to, char *from,
                                    bool adds_keys)
 {

@@ -90,8 +90,8 @@ static refl_status read_file(const char *path, refl_buffer *bytes, refl_stamp *s
     return status;
 }
 
-/// Beside the original, where libraries that it finds by $ORIGIN are, if that folder can be
-/// written.
+/// Beside the original, where libraries that it finds by $ORIGIN are,
+/// if that folder can be written.
 static int create_copy(const char *path, char *copy)
 {
     const char *name = strrchr(path, '/') + 1;

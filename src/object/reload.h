@@ -24,8 +24,8 @@ void refl_object_replace(refl_object *old, refl_object *cell);
 /// it looks up each connection's signal and method again, and ends those for which one is gone or
 /// no longer fits. Methods are found by name at each run, so they follow a reload by themselves.
 ///
-/// Other worlds need no call: each stops running such callbacks at once, and rebinds at its next
-/// flush.
+/// Other worlds need no call: each stops running such callbacks at once,
+/// and rebinds at its next flush.
 void refl_world_rebind(refl_world *world);
 
 /// Visits each value that the world holds outside objects' members: metadata and queued arguments.

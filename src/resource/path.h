@@ -1,5 +1,5 @@
-/// Paths under a resource root. A tidy one has parts joined by `/`, none of them empty, `.` or
-/// `..`.
+/// Paths under a resource root. A tidy one has parts joined by `/`, none of them empty,
+/// `.` or `..`.
 #ifndef REFL_RESOURCE_PATH_H
 #define REFL_RESOURCE_PATH_H
 

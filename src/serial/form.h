@@ -174,8 +174,10 @@ REFL_INLINE bool refl_is_byte(const refl_form *element)
     return element->leaf == REFL_LEAF_UINT8 && element->type->detail.tag == REFL_TAG_UCHAR;
 }
 
-/* ---- Defaults. A `base` is the instance that a missing key takes its value from, such as the
- * ---- REFL_DEFAULT of the member around it; NULL stands for the type's own defaults. ---- */
+/* ---- Defaults ---- */
+
+// A `base` is the instance that a missing key takes its value from, such as the REFL_DEFAULT of the
+// member around it; NULL stands for the type's own defaults.
 
 /// A property's base, given its owner's.
 const void *refl_base_of(const refl_property *property, const void *owner_base);

@@ -135,8 +135,8 @@ struct refl_reader {
     int placeholder;
 };
 
-/// Reads a whole input. `r` has its `syntax`, `start`, `at` and `end`; `finish` checks what
-/// follows.
+/// Reads a whole input. `r` has its `syntax`, `start`, `at` and `end`;
+/// `finish` checks what follows.
 refl_status refl_read_root(refl_reader *r, refl_ref ref, refl_status (*finish)(refl_reader *r));
 
 /// Sets up a reader, or fails if the input is NULL or too large.
@@ -240,8 +240,8 @@ REFL_INLINE bool refl_gathers(const refl_form *form, const refl_form *element)
            element->type->kind != REFL_KIND_OPAQUE;
 }
 
-/// Reads such a sequence from an open list. `length` is 0 if the elements may move as their number
-/// grows.
+/// Reads such a sequence from an open list. `length` is 0 if the elements may
+/// move as their number grows.
 refl_status refl_read_gathering(refl_reader *r, const refl_form *form, const refl_form *element,
                                 const refl_items *list, char *to, size_t length);
 

@@ -5,12 +5,12 @@
 #include "value/place.h"
 
 enum {
-    REFL_MAX_DEPTH = 512
-}; ///< for the traversals that recurse
+    REFL_MAX_DEPTH = 512 ///< for the traversals that recurse
+};
 
 enum {
-    REFL_MAX_WRAPPINGS = 64
-}; ///< pointers and values around a value, which may form a circle
+    REFL_MAX_WRAPPINGS = 64 ///< pointers and values around a value, which may form a circle
+};
 
 /// Converts `value` into the place, all or nothing, if that keeps the value and the place's range.
 /// Whether the place may be written is the caller's business. The value may lie inside the place.
@@ -63,8 +63,8 @@ refl_status refl_deliver_simple(const refl_value *value, const refl_out *out);
 /// Converts the value into one of the outputs that refl_get takes.
 refl_status refl_deliver(const refl_value *value, const refl_out *out);
 
-/// Fails unless every number in the instance is in its range; `range` holds for the instance
-/// itself.
+/// Fails unless every number in the instance is in its range;
+/// `range` holds for the instance itself.
 refl_status refl_check_ranges(const refl_type *type, const void *instance, const refl_range *range);
 
 REFL_COLD refl_status refl_fail_mismatch(const refl_type *type, const refl_value *value);

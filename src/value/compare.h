@@ -14,8 +14,8 @@ REFL_INLINE size_t refl_chars_length(const char *text, size_t size)
     return end ? (size_t)(end - text) : size;
 }
 
-/// A borrowed array counts by its contents, unless those could lead back to it: then it counts as a
-/// reference.
+/// A borrowed array counts by its contents, unless those could lead back to it:
+/// then it counts as a reference.
 REFL_INLINE bool refl_slice_has_contents(const refl_type *type)
 {
     const refl_plan *plan = refl_plan_of(refl_recipe_of(type)->element);

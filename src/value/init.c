@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum {
-    ALWAYS_IMAGED = 256
-}; // up to this size, copying zeros beats a call of memset
+    ALWAYS_IMAGED = 256 // up to this size, copying zeros beats a call of memset
+};
 
 /// Whether a default of this type is more than bytes to copy.
 static bool default_takes_work(const refl_property *property, const refl_type *type,

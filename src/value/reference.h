@@ -42,8 +42,8 @@ typedef struct refl_tracer {
     /// A reference that is not NULL. The function may change it.
     refl_status (*reference)(void *context, const refl_type *type, void *slot);
     void *context;
-    /// Inline memory that is in use only for now: a union's live member, or an inline array's
-    /// elements.
+    /// Inline memory that is in use only for now: a union's live member,
+    /// or an inline array's elements.
     refl_status (*part)(void *context, void *start, size_t size);
 } refl_tracer;
 

@@ -4,8 +4,7 @@
 /// hook runs for it, and its plain members mean nothing. What it holds on the heap, and a union's
 /// members, are whole instances. At every point it must be fit to be released. Ending the
 /// transaction points references at their final addresses, moves the members in without
-/// allocating, and runs the actions; if one fails, the old members and setters' values are put
-/// back.
+/// allocating, and runs the actions. A failed one has the old members and setters' values put back.
 #ifndef REFL_VALUE_TRANSACTION_H
 #define REFL_VALUE_TRANSACTION_H
 

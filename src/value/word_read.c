@@ -129,8 +129,8 @@ static refl_status spell_plainly(const numeral *n, refl_buffer *out, size_t *sta
     return refl_buffer_append(out, exponent, (size_t)(end - exponent));
 }
 
-/// Rounds once, straight to the type with that tag. REFL_ERROR_RANGE is left for the caller to
-/// word.
+/// Rounds once, straight to the type with that tag.
+/// REFL_ERROR_RANGE is left for the caller to word.
 static refl_status convert_decimal(refl_string text, unsigned tag, refl_value *value)
 {
     refl_decimal decimal;

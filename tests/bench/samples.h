@@ -101,8 +101,8 @@ enum {
     MESSAGE_COUNT = 1000 ///< reads or writes of the one message in a batch
 };
 
-/// A text, and the value that refl finds in it. The peer's side checks that value by finding it
-/// too.
+/// A text, and the value that refl finds in it.
+/// The peer's side checks that value by finding it too.
 typedef struct Sample {
     const char *json;
     size_t size;

@@ -1,5 +1,5 @@
-/// Input: a path. It means the same compiled as it does as text, and a failed write changes
-/// nothing.
+/// Input: a path. It means the same compiled as it does as text,
+/// and a failed write changes nothing.
 #include "fuzz.h"
 #include "support/sample.h"
 

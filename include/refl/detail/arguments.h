@@ -98,8 +98,8 @@ typedef struct refl_out {
     void *pointer;
 } refl_out;
 
-/// More tags for outputs: a `refl_ref *`, which gets the address, and a `refl_ref`, which gets a
-/// copy.
+/// More tags for outputs: a `refl_ref *`, which gets the address, and a `refl_ref`,
+/// which gets a copy.
 enum {
     REFL_OUT_ADDRESS = REFL_TAG_COUNT,
     REFL_OUT_INSTANCE

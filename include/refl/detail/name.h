@@ -10,8 +10,8 @@
 #include <stddef.h>
 
 enum {
-    REFL_SHORT_NAME = 16
-}; ///< `ends` and `middle` hold the whole of a name up to this long
+    REFL_SHORT_NAME = 16 ///< `ends` and `middle` hold the whole of a name up to this long
+};
 
 typedef struct refl_name {
     uint64_t ends, middle;
@@ -43,8 +43,9 @@ REFL_INLINE uint64_t refl_name_pair(const char *text, size_t length, size_t inse
 REFL_INLINE refl_name refl_name_of(const char *text, size_t length)
 {
     // GCC would otherwise warn of loads from a short array that its length rules out.
-if (!__builtin_constant_p(length)) REFL_OPAQUE(text);
-refl_name name = {0, 0, length, text};
+    if (!__builtin_constant_p(length))
+        REFL_OPAQUE(text);
+    refl_name name = {0, 0, length, text};
     if (REFL_LIKELY(length >= 4)) {
         name.ends = refl_name_pair(text, length, 0);
         // An inset of 0, 4 or 8 covers up to 16 bytes with no branch for mixed lengths to miss.

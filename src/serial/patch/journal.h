@@ -59,10 +59,11 @@ refl_status refl_journal_rearrange(refl_journal *j, const refl_part *array,
 refl_status refl_journal_rekey(refl_journal *j, const refl_part *map, const refl_patch_node *node,
                                const refl_fields *besides);
 
-/* ---- Spares ----
- * A load hook may edit the saved members of its struct, and free what the deeds there would put
- * back. So those members are copied first. If the user's code has edited them by the time of a
- * failure, the copy takes their place and those deeds are finished instead of undone. */
+/* ---- Spares ---- */
+
+// A load hook may edit the saved members of its struct, and free what the deeds there would put
+// back. So those members are copied first. If the user's code has edited them by the time of a
+// failure, the copy takes their place and those deeds are finished instead of undone.
 
 typedef struct refl_spare refl_spare;
 

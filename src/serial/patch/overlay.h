@@ -64,8 +64,8 @@ typedef struct refl_overlay {
 } refl_overlay;
 
 /// Lays an empty overlay on `document` or, if that is NULL, on `target`. It borrows all that it is
-/// given, and `max_depth` is set. Close it either way; after any failure, that is all it is good
-/// for.
+/// given, and `max_depth` is set. Close it either way; after any failure,
+/// that is all it is good for.
 refl_status refl_overlay_open(refl_overlay *o, refl_ref target, const refl_value *document,
                               const refl_write_options *options);
 void refl_overlay_close(refl_overlay *o);

@@ -10,8 +10,8 @@ typedef struct preparer {
 
 /* ---- What can be edited where it is ---- */
 
-/// Whether the entry changes a struct by more than the value of a key that a field is written
-/// under.
+/// Whether the entry changes a struct by more than the value of a key that
+/// a field is written under.
 static bool is_reshaping(const refl_part *owner, const refl_entry *entry)
 {
     const refl_field *field = refl_part_field_at(owner, entry->key);

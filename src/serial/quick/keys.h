@@ -1,5 +1,5 @@
-/// How the fast reader finds keys, for a format that has defined guess_text, take_key and
-/// after_key.
+/// How the fast reader finds keys, for a format that has defined guess_text,
+/// take_key and after_key.
 #include "serial/quick/reading.h"
 #include "value/number_lanes.h"
 

@@ -131,8 +131,8 @@ refl_status QUICK(elements)(refl_reader *r, refl_gathering *g)
 
 /* ---- Maps ---- */
 
-/// The bytes of the key that a name stands for, if it is text or plainly a number; `room` is for
-/// that.
+/// The bytes of the key that a name stands for, if it is text or plainly a number;
+/// `room` is for that.
 REFL_INLINE bool key_of_name(const refl_form *key, refl_string name, char *room, refl_string *bytes)
 {
     *bytes = name;

@@ -9,8 +9,8 @@
 ///     put_short_text(out, text, length)
 ///
 /// Those give NULL, with no error, for a value that they leave to the rules. The functions here
-/// that are named write_ give the end of the output, or NULL with an error; they may move the
-/// buffer.
+/// that are named write_ give the end of the output, or NULL with an error;
+/// they may move the buffer.
 #include "serial/quick/writing.h"
 #include "value/storage.h"
 

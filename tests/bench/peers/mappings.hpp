@@ -1,5 +1,5 @@
-// The hand-written mappings of the samples' types, which the JSON peers share. They are all
-// inlined.
+// The hand-written mappings of the samples' types, which the JSON peers share.
+// They are all inlined.
 #ifndef REFL_BENCH_MAPPINGS_HPP
 #define REFL_BENCH_MAPPINGS_HPP
 

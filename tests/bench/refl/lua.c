@@ -12,8 +12,10 @@
 REFL_DESCRIBE_STRUCT(Wide, WIDE_MEMBERS(WIDE_PROPERTY));
 REFL_STRUCT(Sentry, REFL_BASE(refl_object, object); REFL_PROPERTY(float, health););
 
-/* ---- By hand. As in the quickest bindings, one table gives a name's number or its method, no
- * metamethod checks its own userdata, and a method compares the metatable with an upvalue. ---- */
+/* ---- By hand ---- */
+
+// As in the quickest bindings, one table gives a name's number or its method, no metamethod checks
+// its own userdata, and a method compares the metatable with an upvalue.
 
 enum {
 #define NUMBERED(type, name) AT_##name,
