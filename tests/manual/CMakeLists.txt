@@ -92,7 +92,7 @@ endforeach()
 
 find_package(Python3 COMPONENTS Interpreter)
 if(Python3_FOUND)
-    add_test(NAME manual.pages COMMAND Python3::Interpreter
+    add_test(NAME manual.pages COMMAND "${Python3_EXECUTABLE}"
         "${CMAKE_CURRENT_SOURCE_DIR}/check_pages.py" "${PROJECT_SOURCE_DIR}")
 else()
     message(STATUS "Skipping the check of the manual's links and fragments: it needs Python")
