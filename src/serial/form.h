@@ -7,12 +7,6 @@
 
 #include <refl/serial.h>
 
-// Unoptimised, forced inlining keeps every dead branch of the fast paths, in frames of 80 KiB.
-#ifndef __OPTIMIZE__
-#undef REFL_INLINE
-#define REFL_INLINE REFL_UNUSED static inline
-#endif
-
 #define REFL_VERSION_KEY "$version"
 #define REFL_TYPE_KEY "$type"
 #define REFL_VALUE_KEY "$value"

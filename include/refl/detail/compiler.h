@@ -9,7 +9,11 @@
 #endif
 
 #define REFL_UNUSED __attribute__((unused))
+#ifdef __OPTIMIZE__
 #define REFL_INLINE static inline __attribute__((always_inline, unused))
+#else // forced inlining would keep every dead branch, in frames of up to 80 KiB
+#define REFL_INLINE __attribute__((unused)) static inline
+#endif
 #define REFL_NOINLINE __attribute__((noinline))
 #define REFL_COLD __attribute__((cold, noinline))
 #define REFL_LIKELY(x) __builtin_expect(!!(x), 1)
