@@ -18,6 +18,7 @@
 #include <refl/patch.h>
 #include <refl/resource.h>
 #include <refl/schema.h>
+#include <refl/sequence.h>
 #include <refl/serial.h>
 #include <refl/text.h>
 #include <refl/type.h>

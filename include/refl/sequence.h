@@ -1,5 +1,5 @@
-/// Changing the order of a sequence's elements, and learning when their indices change. Include
-/// it beside <refl/refl.h>. What container.h says of edits holds here too.
+/// Changing the order of a sequence's elements, and learning when their indices change. What
+/// container.h says of edits holds here too.
 #ifndef REFL_SEQUENCE_H
 #define REFL_SEQUENCE_H
 

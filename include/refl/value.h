@@ -6,46 +6,9 @@
 #ifndef REFL_VALUE_H
 #define REFL_VALUE_H
 
-#include <refl/type.h>
+#include <refl/variant.h>
 
 REFL_BEGIN_DECLARATIONS
-
-typedef enum refl_value_kind {
-    REFL_VALUE_NIL,
-    REFL_VALUE_BOOL,     ///< `boolean`
-    REFL_VALUE_INT,      ///< `integer`
-    REFL_VALUE_UINT,     ///< `natural`; only for integers above INT64_MAX
-    REFL_VALUE_FLOAT,    ///< `real`
-    REFL_VALUE_STRING,   ///< `string`
-    REFL_VALUE_TYPE,     ///< `type`
-    REFL_VALUE_LIST,     ///< `ref`, to a refl_list
-    REFL_VALUE_MAP,      ///< `ref`, to a refl_dict
-    REFL_VALUE_INSTANCE, ///< `ref`, to anything reflected
-} refl_value_kind;
-
-/// Text that may contain NUL bytes.
-typedef struct refl_string {
-    const char *text;
-    size_t length;
-} refl_string;
-
-typedef struct refl_value {
-    refl_value_kind kind;
-    bool owned;
-    bool read_only;    ///< writing through it is refused
-    bool unterminated; ///< no NUL follows the text; never so for an owned string
-    bool is_member;    ///< it refers to `property` itself and not to something inside it
-    union {
-        refl_ref ref;
-        bool boolean;
-        int64_t integer;
-        uint64_t natural;
-        double real;
-        refl_string string;
-        const refl_type *type;
-    };
-    const refl_property *property; ///< from refl_bind: whose rules a write through it obeys
-} refl_value;
 
 /// A value that borrows `x`: a bool, number, enum constant, string, refl_ref, `const refl_type *`,
 /// NULL, or a refl_value or pointer to one. It allocates nothing. `true` is an integer before C23.

@@ -3,7 +3,7 @@
 #include "core/descriptor.h"
 #include "core/index.h"
 
-#include <refl/value.h>
+#include <refl/variant.h>
 #include <string.h>
 
 static refl_traits no_traits = {.constants = REFL_EMPTY_INDEX, .values = REFL_EMPTY_INDEX};

@@ -17,10 +17,7 @@ entt::meta_type actor_type()
             .data<&Vec3::x, entt::as_ref_t>("x"_hs)
             .data<&Vec3::y, entt::as_ref_t>("y"_hs)
             .data<&Vec3::z, entt::as_ref_t>("z"_hs);
-        entt::meta_factory<Actor>
-        {
-        }
-        ACTOR_MEMBERS(DATA).func<&add_score>("add_score"_hs);
+        entt::meta_factory<Actor>() ACTOR_MEMBERS(DATA).func<&add_score>("add_score"_hs);
         return entt::resolve<Actor>();
     }();
     return type;

@@ -46,10 +46,7 @@ template <> struct Level<0> {
 template <int N> entt::meta_type level_type()
 {
     if constexpr (N == 0) {
-        entt::meta_factory<Level<0>>
-        {
-        }
-        DATA(Level<0>, health);
+        entt::meta_factory<Level<0>>() DATA(Level<0>, health);
     } else {
         level_type<N - 1>();
         entt::meta_factory<Level<N>>{}
@@ -62,18 +59,13 @@ template <int N> entt::meta_type level_type()
 Type character_type()
 {
     static const entt::meta_type type = [] {
-        entt::meta_factory<Team>{}.data<Team::red>("TEAM_RED"_hs).data<Team::blue>("TEAM_BLUE"_hs);
-        entt::meta_factory<Item>
-        {
-        }
-        DATA(Item, count) DATA(Item, weight);
-        entt::meta_factory<Character>
-        {
-        }
-        DATA(Character, name)
-        DATA(Character, health)
-        DATA(Character, speed) DATA(Character, team) DATA(Character, position) DATA(Character, bag)
-            DATA(Character, prices);
+        // clang-format off
+        entt::meta_factory<Team>().data<Team::red>("TEAM_RED"_hs).data<Team::blue>("TEAM_BLUE"_hs);
+        entt::meta_factory<Item>() DATA(Item, count) DATA(Item, weight);
+        entt::meta_factory<Character>() DATA(Character, name) DATA(Character, health)
+            DATA(Character, speed) DATA(Character, team) DATA(Character, position)
+            DATA(Character, bag) DATA(Character, prices);
+        // clang-format on
         return entt::resolve<Character>();
     }();
     return type;
@@ -123,10 +115,7 @@ template <typename Step> bool with_member(const char *name, Character &hero, Ste
 BENCH(get_long, EnTT)
 {
     static const entt::meta_type resolved = [] {
-        entt::meta_factory<LongNames>
-        {
-        }
-        LONG_MEMBERS(LONG_DATA);
+        entt::meta_factory<LongNames>() LONG_MEMBERS(LONG_DATA);
         return entt::resolve<LongNames>();
     }();
     LongNames all = {float_value(0), float_value(1), float_value(2), float_value(3)};
