@@ -105,10 +105,17 @@ REFL_INLINE void refl_copy_bytes(void *to, const void *from, size_t size)
 REFL_INLINE void refl_zero_bytes(void *to, size_t size)
 {
     static const char zeros[128] = {0};
-    if (size <= sizeof zeros)
+    if (size - 16 <= 16) {
+        __builtin_memset(to, 0, 16);
+        __builtin_memset((char *)to + size - 16, 0, 16);
+    } else if (size - 8 < 8) {
+        refl_store64(to, 0);
+        refl_store64((char *)to + size - 8, 0);
+    } else if (size <= sizeof zeros) {
         refl_copy_bytes(to, zeros, size);
-    else
+    } else {
         __builtin_memset(to, 0, size);
+    }
 }
 
 /// Rounds `size` up to a multiple of `align`, a power of two.

@@ -121,11 +121,65 @@ REFL_INLINE const char *checked_number(const char *at, const char *stop)
     return REFL_LIKELY(stop && stop != at + REFL_SCAN_WINDOW && *stop != 'x') ? stop : NULL;
 }
 
+/// Reads up to ten plain digits, which is all that 32 bits need, with few instructions.
+REFL_INLINE const char *take_few_digits(const char *at, size_t negative, uint64_t *magnitude)
+{
+    // By the count of digits. Being below it means a needless zero, or no digit at all.
+    static const uint64_t least[] = {UINT64_MAX, 0,       10,       100,       1000,      10000,
+                                     100000,     1000000, 10000000, 100000000, 1000000000};
+    static const bool goes_on[UINT8_MAX + 1] = {
+        ['.'] = true, ['e'] = true, ['E'] = true, ['x'] = true};
+    // A carry only spoils the bytes after one that is no digit.
+    const uint64_t values = refl_load64_little(at) ^ REFL_EIGHT_ZEROS;
+    const uint64_t stops = (((values + REFL_EACH_BYTE(0x76)) | values) & REFL_TOP_BITS) ^ negative
+                                                                                              << 7;
+    size_t count = 0;
+    if (stops) {
+        count = refl_trailing_zeros64(stops) / 8 - negative;
+        *magnitude = refl_gather_digits(values >> 8 * negative << ((0 - 8 * count) & 63));
+    } else {
+        const uint32_t more = (uint32_t)refl_load64_little(at + 8) ^ 0x30303030;
+        const uint32_t ends = ((more + 0x76767676) | more) & 0x80808080;
+        if (REFL_UNLIKELY(!ends) || (count = 8 + refl_trailing_zeros32(ends) / 8 - negative) > 10)
+            return NULL;
+        // After a sign there may be just seven.
+        if (REFL_UNLIKELY(negative && count < 8)) {
+            *magnitude = refl_gather_digits(values & ~UINT64_C(0xFF));
+        } else {
+            const uint32_t top = (uint32_t)(values >> 8 * negative) << 8 * (10 - count) & 0xFFFF;
+            *magnitude = ((top * (10 * 0x100 + 1)) >> 8 & 0xFF) * (uint64_t)REFL_TEN_TO_8 +
+                         refl_few_digits(at + negative + count - 8, 8);
+        }
+    }
+    at += negative + count;
+    return REFL_LIKELY(*magnitude >= least[count] && !goes_on[(unsigned char)*at]) ? at : NULL;
+}
+
+REFL_NOINLINE static const char *take_any_integer(const char *at, uint64_t below, uint64_t above,
+                                                  uint64_t *value)
+{
+    return checked_number(at, refl_read_integer(at, at + REFL_SCAN_WINDOW, below, above, value));
+}
+
 REFL_INLINE const char *take_integer(const refl_reader *r, const char *at, uint64_t below,
                                      uint64_t above, uint64_t *value)
 {
     (void)r;
-    return checked_number(at, refl_read_integer(at, at + REFL_SCAN_WINDOW, below, above, value));
+    if (above > UINT32_MAX)
+        return checked_number(at,
+                              refl_read_integer(at, at + REFL_SCAN_WINDOW, below, above, value));
+    const size_t negative = below > 0 ? refl_is_minus(*at) : 0;
+    uint64_t magnitude = 0;
+    const char *stop = take_few_digits(at, negative, &magnitude);
+    // A signed type reaches one further below zero than above.
+    if (REFL_LIKELY(stop && magnitude <= above + negative)) {
+        *value = (magnitude ^ (0 - (uint64_t)negative)) + negative;
+        return stop;
+    }
+    uint64_t found = 0; // lets the caller's stay in a register
+    stop = take_any_integer(at, below, above, &found);
+    *value = found;
+    return stop;
 }
 
 REFL_INLINE const char *take_float(const refl_reader *r, const char *at, char *to)

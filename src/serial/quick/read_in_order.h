@@ -88,21 +88,25 @@ REFL_NOINLINE static const char *take_version(refl_reader *r, const refl_fields 
 }
 
 /// Reads members for as long as they come as a writer puts them, which needs no marks.
-static const char *read_struct(refl_reader *r, const refl_form *form, const char *start, char *to)
+/// `is_usual` promises a struct with no version and nothing to finish.
+REFL_INLINE const char *read_in_order(refl_reader *r, const refl_form *form, const char *start,
+                                      char *to, bool is_usual)
 {
     const refl_fields *fields = form->fields;
     const refl_quick_steps *steps = fields->steps;
+    const bool finishes = !is_usual && fields->finishes;
     size_t count = 0;
-    size_t index = fields->migrate != NULL;
+    size_t index = !is_usual && fields->migrate;
     const char *at = start < r->limit ? open_items(r, start, true, &count) : NULL;
     if (REFL_UNLIKELY(!at || r->depth >= r->options.max_depth ||
                       (index > 0 && !(at = take_version(r, fields, at, count)))))
         return read_anew(r, form, start, to);
     r->depth++;
-    const size_t waiting = REFL_UNLIKELY(fields->finishes) && r->syntax ? refl_waiting(r) : 0;
+    const size_t waiting = REFL_UNLIKELY(finishes) && r->syntax ? refl_waiting(r) : 0;
     uint64_t missing = 0;
     const refl_quick_step *step = steps->fields;
-    for (const refl_quick_step *end = steps->end; step < end; step++) {
+    const refl_quick_step *end = steps->end;
+    for (; step < end; step++) {
         const char *key = next_item(r, at, index, count, r->depth);
         const char *value = REFL_LIKELY(key) ? match_key(r, &step->keys[READY], key) : NULL;
         if (REFL_UNLIKELY(!value)) {
@@ -120,14 +124,21 @@ static const char *read_struct(refl_reader *r, const refl_form *form, const char
         index++;
     }
     const char *stop = close_items(r, at, true, index, count, r->depth);
-    if (REFL_UNLIKELY(!stop || step < steps->end || fields->finishes ||
-                      (missing & steps->need_filling)))
+    const bool is_whole = stop && step == end && !finishes;
+    if (REFL_LIKELY(is_whole && !missing))
+        return leave_struct(r, start, stop);
+    if (REFL_UNLIKELY(!is_whole || (missing & steps->need_filling)))
         return read_rest(r, form, to, &(position){start, at, step, index, count, waiting, missing});
     for (missing &= steps->need_initial; REFL_UNLIKELY(missing); missing &= missing - 1) {
         step = steps->fields + refl_trailing_zeros64(missing);
         refl_store_integer(step->field->form.type->size, to + step->offset, step->initial);
     }
     return leave_struct(r, start, stop);
+}
+
+static const char *read_struct(refl_reader *r, const refl_form *form, const char *start, char *to)
+{
+    return read_in_order(r, form, start, to, false);
 }
 
 refl_status QUICK(struct)(refl_reader *r, const refl_form *form, void *to)

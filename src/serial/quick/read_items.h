@@ -70,21 +70,36 @@ refl_status QUICK(members)(refl_reader *r, refl_members *m)
 
 /* ---- Lists ---- */
 
+/// Makes room for the element at `value` as the rules would.
+REFL_NOINLINE static bool grow_for(refl_reader *r, refl_gathering *g, const char *value)
+{
+    r->mark = value;
+    return refl_gathering_grow(g) == REFL_OK;
+}
+
 /// The loop below for structs, which share a frame.
 REFL_NOINLINE static const char *gather_structs(refl_reader *r, refl_gathering *g, const char *at)
 {
-    const size_t size = g->element->type->size;
+    const refl_form *element = g->element;
+    const size_t size = element->type->size;
+    const bool is_usual = !element->fields->migrate && !element->fields->finishes;
     refl_frame frame;
     refl_enter(r, &frame, NULL, 0);
-    while (at && g->count < g->capacity) {
-        const char *value = next_item(r, at, g->count, g->list.count, r->depth);
-        if (!value || !starts_value(value))
+    for (size_t index = g->count, count = 0; at; index++) {
+        const char *value = next_item(r, at, index, g->list.count, r->depth);
+        if (!value || !open_items(r, value, true, &count))
             break;
-        frame.length = g->count++;
+        if (REFL_UNLIKELY(index == g->capacity) && !grow_for(r, g, value)) {
+            r->frame = frame.parent;
+            return NULL;
+        }
+        g->count = index + 1;
+        frame.length = index;
         frame.lasting = NULL;
-        char *to = g->items + frame.length * size;
+        char *to = g->items + index * size;
         refl_zero_bytes(to, size);
-        at = read_struct(r, g->element, value, to);
+        at = REFL_LIKELY(is_usual) ? read_in_order(r, element, value, to, true)
+                                   : read_struct(r, element, value, to);
     }
     refl_leave(r, &frame, at ? REFL_OK : refl_failure());
     return at;

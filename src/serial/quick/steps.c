@@ -210,6 +210,8 @@ static refl_status add_step(refl_quick_steps *steps, refl_quick_step *step, refl
     step->field = field;
     step->takes_care = !field->always || index % REFL_STEPS_IN_ROOM == 0 ||
                        step[-1].shortcut - 1U >= REFL_LEAF_DOUBLE;
+    if (!step->takes_care)
+        step[-1].repeats = step[-1].shortcut == step->shortcut;
     step->optional = !field->always && index < OPTIONAL_FIELDS ? UINT64_C(1) << index : 0;
     if (is_simple_scalar(field) && field->fallback)
         step->initial = refl_load_integer(field->form.bare_leaf, field->fallback);

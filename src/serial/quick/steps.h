@@ -57,6 +57,7 @@ typedef struct refl_quick_step {
     uint8_t omission;
     bool flagged;
     bool takes_care; // a writer must make room, or may have to leave it out
+    bool repeats;    // the next step has the same shortcut, and takes no care
     size_t offset, flag_offset;
     const refl_field *field;
     uint64_t initial;                    // of a scalar, as refl_load_integer gives it

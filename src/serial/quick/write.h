@@ -195,6 +195,41 @@ REFL_INLINE char *put_key(char *out, const refl_nest *nest, const refl_quick_ste
     return put_after_key(refl_put_ready(put_gap(out, nest, margin), &step->keys[READY]), margin);
 }
 
+/// Writes a member, and those after it that are scalars of the same kind. `*step` ends as the last.
+REFL_INLINE char *write_run(refl_writer *w, char *out, unsigned shortcut,
+                            const refl_quick_step **step, const char *owner, refl_nest *nest,
+                            size_t margin)
+{
+    for (;; ++*step) {
+        const refl_field *field = (*step)->field;
+        out = write_value(w, put_key(out, nest, *step, margin), shortcut, &field->form, field,
+                          owner, owner + (*step)->offset);
+        nest->count++;
+        if (shortcut - 1 >= REFL_LEAF_DOUBLE || REFL_UNLIKELY(!out) || !(*step)->repeats)
+            return out;
+    }
+}
+
+REFL_INLINE char *write_any_run(refl_writer *w, char *out, const refl_quick_step **step,
+                                const char *owner, refl_nest *nest, size_t margin)
+{
+    switch ((*step)->shortcut) {
+#define RUN(shortcut) \
+    case shortcut:    \
+        return write_run(w, out, shortcut, step, owner, nest, margin);
+#define LEAF(name) RUN(REFL_LEAF_##name)
+        REFL_EACH_SCALAR_LEAF(LEAF)
+        RUN(REFL_LEAF_STRING)
+        RUN(REFL_QUICK_ENUM)
+        RUN(REFL_QUICK_STRUCT)
+        RUN(REFL_QUICK_SEQUENCE)
+#undef LEAF
+#undef RUN
+    default:
+        return write_run(w, out, (*step)->shortcut, step, owner, nest, margin);
+    }
+}
+
 REFL_INLINE char *write_members(refl_writer *w, char *out, const refl_fields *fields,
                                 const char *at, refl_nest *nest, size_t margin)
 {
@@ -217,11 +252,8 @@ REFL_INLINE char *write_members(refl_writer *w, char *out, const refl_fields *fi
             if (found == LEFT_OUT)
                 continue;
         }
-        out = write_value(w, put_key(out, nest, step, margin), step->shortcut, &step->field->form,
-                          step->field, at, at + step->offset);
-        if (REFL_UNLIKELY(!out))
+        if (REFL_UNLIKELY(!(out = write_any_run(w, out, &step, at, nest, margin))))
             return fail_in_member(step);
-        nest->count++;
     }
     return write_close(w, out, nest, margin);
 }

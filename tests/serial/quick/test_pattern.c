@@ -188,23 +188,28 @@ static void truncations_agree(void **state)
     refl_buffer_free(&text);
 }
 
-static void running_out_of_memory_leaves_nothing(void **state)
+static void readers_run_out_of_memory_alike(void **state)
 {
     (void)state;
     randomness r = {.seed = 6};
     refl_buffer text = list_of(&r, "{\"a\":#,\"name\":\"x\",\"id\":%}", 0);
     assert_ok(compare(refl_typeof(Briefs), &text, 0));
-    const size_t before = live_blocks();
     refl_status status = REFL_ERROR_MEMORY;
     for (size_t nth = 1; status == REFL_ERROR_MEMORY; nth++) {
-        Briefs briefs = {0};
-        fail_allocation(nth, true);
-        status = refl_json_read(refl_ref_of(Briefs, &briefs), text.data, text.size,
-                                &(refl_read_options){.ignore_unknown = true});
-        allocations_recover();
-        assert_int_equal(briefs.count > 0, status == REFL_OK);
-        refl_fini(refl_ref_of(Briefs, &briefs));
-        assert_int_equal(live_blocks(), before);
+        refl_buffer logs[2] = {{0}};
+        for (int quick = 0; quick < 2; quick++) {
+            const size_t before = live_blocks();
+            Briefs briefs = {0};
+            fail_allocation(nth, true);
+            status = refl_json_read_as(quick, refl_ref_of(Briefs, &briefs), text.data, text.size,
+                                       &(refl_read_options){.ignore_unknown = true});
+            allocations_recover();
+            assert_int_equal(briefs.count > 0, status == REFL_OK);
+            refl_fini(refl_ref_of(Briefs, &briefs));
+            assert_int_equal(live_blocks(), before);
+            append_outcome(&logs[quick], status);
+        }
+        assert_same_logs(logs, refl_string_of("the list"));
     }
     assert_ok(status);
     refl_buffer_free(&text);
@@ -219,7 +224,7 @@ int main(void)
         cmocka_unit_test(a_change_of_pattern_is_followed),
         cmocka_unit_test(objects_too_large_for_a_pattern_agree),
         cmocka_unit_test(truncations_agree),
-        cmocka_unit_test(running_out_of_memory_leaves_nothing),
+        cmocka_unit_test(readers_run_out_of_memory_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

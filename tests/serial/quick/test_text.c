@@ -2,6 +2,8 @@
 #include "mutations.h"
 #include "serial/json/wide.h"
 
+#include <stdio.h>
+
 static void utf8_is_judged_alike_in_every_place(void **state)
 {
     (void)state;
@@ -83,6 +85,34 @@ static void strings_of_every_length_come_back(void **state)
     }
 }
 
+REFL_STRUCT(Integers,
+    REFL_PROPERTY(int32_t, a);
+    REFL_PROPERTY(uint32_t, b);
+    REFL_PROPERTY(int16_t, c);
+);
+
+static void integers_of_every_length_agree(void **state)
+{
+    (void)state;
+    static const char *const numbers[] = {"21474836470123", "2147483648",  "2147483649",
+                                          "4294967295",     "4294967296",  "9999999999",
+                                          "10000000000",    "01234567890", "32768"};
+    static const char *const ends[] = {"", " ", ".0", ".5", "e1", "E0", "x", "\xFF", ":", "-"};
+    size_t good = 0;
+    for (size_t n = 0; n < sizeof numbers / sizeof *numbers; n++) {
+        for (int length = 0; length <= (int)strlen(numbers[n]); length++) {
+            for (size_t pick = 0; pick < 6 * sizeof ends / sizeof *ends; pick++) {
+                char text[64];
+                (void)snprintf(text, sizeof text, "{\"%c\":%s%.*s%s}", "abc"[pick % 3],
+                               pick / 3 % 2 ? "-" : "", length, numbers[n], ends[pick / 6]);
+                good += read_both_ways(false, (refl_ref){refl_typeof(Integers), NULL},
+                                       refl_string_of(text), (refl_read_options){0}) == REFL_OK;
+            }
+        }
+    }
+    assert_in_range(good, 1000, 2000);
+}
+
 static void each_byte_is_classified_in_each_place(void **state)
 {
     (void)state;
@@ -135,6 +165,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(utf8_is_judged_alike_in_every_place),
         cmocka_unit_test(strings_of_every_length_come_back),
+        cmocka_unit_test(integers_of_every_length_agree),
         cmocka_unit_test(each_byte_is_classified_in_each_place),
         cmocka_unit_test(wide_masks_are_right_on_any_processor),
     };
