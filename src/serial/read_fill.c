@@ -40,10 +40,19 @@ static refl_status copy_part(refl_reader *r, const refl_type *type, void *to, co
     return REFL_OK;
 }
 
+/// The default of a type is its name, and a setter takes the type itself.
+static refl_status box_named_type(refl_value *boxed, const refl_type *type, const char *name)
+{
+    const refl_type *named = NULL;
+    const refl_value text = refl_value_string(name);
+    REFL_TRY(refl_assign(&(refl_place){.type = type, .ptr = (void *)&named}, &text));
+    return refl_value_box(boxed, refl_ref_from(type, (const void *)&named));
+}
+
 static refl_status fill_accessor(refl_reader *r, const refl_property *property, char *owner,
                                  const char *owner_base)
 {
-    const void *fallback = refl_base_of(property, NULL);
+    const void *fallback = property->detail.member->fallback;
     const refl_type *type = refl_property_type(property);
     const bool merges = r->options.merge && owner_base;
     refl_value value = {0};
@@ -51,6 +60,8 @@ static refl_status fill_accessor(refl_reader *r, const refl_property *property, 
         return REFL_OK;
     if (merges) {
         REFL_TRY(refl_accessor_read(property, owner_base, &value));
+    } else if (type->kind == REFL_KIND_TYPE) {
+        REFL_TRY(box_named_type(&value, type, refl_load_pointer(fallback)));
     } else if (type->kind == REFL_KIND_STRING) {
         value = refl_value_string(refl_load_pointer(fallback));
     } else {
