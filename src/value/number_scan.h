@@ -91,7 +91,7 @@ REFL_INLINE const char *refl_scan_short_exponent(const char *at, int32_t *expone
     return at + count;
 }
 
-/// Scans a number of at most `most` digits, 13 or 19, with no branch on their count. False if the
+/// Scans a number of at most `most` digits, 13 or 19, with no loop over them. False if the
 /// input is anything else or is near its end, which leaves the verdict to refl_scan_any_decimal.
 REFL_INLINE bool refl_scan_short_decimal(const char *at, const char *end, unsigned most,
                                          refl_decimal *out)
@@ -114,9 +114,12 @@ REFL_INLINE bool refl_scan_short_decimal(const char *at, const char *end, unsign
 
     const char *first = at + whole.negative;
     out->digits = refl_sixteen_digits(first, whole.count, count);
-    if (is_long)
+    out->exponent = (int32_t)whole.count - 16;
+    // Numbers have few digits or nearly all, so a branch well below 16 is easy to predict.
+    if (is_long && count > 12) {
         out->digits = out->digits * 1000 + refl_three_more_digits(first, count);
-    out->exponent = (int32_t)whole.count - (is_long ? REFL_DECIMAL_DIGITS : 16);
+        out->exponent -= REFL_DECIMAL_DIGITS - 16;
+    }
     out->negative = whole.negative;
     out->is_integer = stop == whole.stop;
     out->truncated = false;

@@ -246,8 +246,11 @@ REFL_INLINE char *own_text(const refl_reader *r, const refl_raw_text *text)
 /// The contents of what may be a short string, with nothing checked.
 REFL_INLINE refl_string guess_text(const char *at)
 {
-    return (refl_string){
-        at + 1, refl_trailing_zeros32(find_in_two_blocks(at + 1, '"') | UINT32_C(1) << 31)};
+    uint32_t quotes = refl_json_find(at + 1, '"');
+    if (REFL_UNLIKELY(!quotes))
+        quotes = refl_json_find(at + 1 + REFL_JSON_BLOCK, '"') << REFL_JSON_BLOCK | UINT32_C(1)
+                                                                                        << 31;
+    return (refl_string){at + 1, refl_trailing_zeros32(quotes)};
 }
 
 REFL_INLINE const char *end_of_text(refl_string text)

@@ -98,7 +98,8 @@ REFL_INLINE const char *find_key(const refl_reader *r, const char *at, const ref
     if (REFL_LIKELY(value)) {
         seen->changes = 0;
     } else if (fields && fields->count > 0) {
-        *step = fields->steps->fields + refl_guess_index(&fields->steps->table, guess_text(at));
+        *step =
+            fields->steps->fields + refl_guess_index(&fields->steps->tables[READY], guess_text(at));
         if ((value = match_key(r, &(*step)->keys[READY], at))) {
             remember_step(r->quick, place, fields, *step);
             return value;

@@ -1,4 +1,5 @@
 /// Part of quick/read.h: the hooks that take over an open struct, list or map for a while.
+#include "core/hash.h"
 #include "serial/quick/reading.h"
 #include "value/storage.h"
 
@@ -182,9 +183,25 @@ REFL_INLINE refl_status read_entry(refl_reader *r, const refl_form *element, ref
     return REFL_OK;
 }
 
+/// A bit for the hash of each key that a map has, which spares most new keys the search.
+typedef struct key_filter {
+    uint64_t bits[4];
+} key_filter;
+
+/// Notes the key in the filter as well.
+REFL_INLINE bool is_repeated(key_filter *filter, refl_ref map, refl_string key)
+{
+    const unsigned place = (unsigned)(refl_hash_bytes(0, key.text, key.length) >> 56);
+    const bool may_be = filter->bits[place / 64] >> place % 64 & 1;
+    filter->bits[place / 64] |= UINT64_C(1) << place % 64;
+    return REFL_UNLIKELY(may_be) && refl_map_ops.find(map.type, map.ptr, key.text, key.length);
+}
+
 refl_status QUICK(entries)(refl_reader *r, const refl_form *key, const refl_form *element,
                            refl_ref map, refl_items *items)
 {
+    key_filter filter;
+    memset(&filter, refl_map_ops.length(map.type, map.ptr) > 0 ? 0xFF : 0, sizeof filter);
     for (const char *at; (at = next_item(r, r->at, items->index, items->count, r->depth));
          items->index++) {
         char room[sizeof(uint64_t)];
@@ -193,8 +210,7 @@ refl_status QUICK(entries)(refl_reader *r, const refl_form *key, const refl_form
         // The name has to last while the value is read.
         const char *value = take_key(r, at, &name);
         if (!value || name.text == r->quick->text || !starts_value(value = after_key(value)) ||
-            !key_of_name(key, name, room, &bytes) ||
-            refl_map_ops.find(map.type, map.ptr, bytes.text, bytes.length))
+            !key_of_name(key, name, room, &bytes) || is_repeated(&filter, map, bytes))
             break;
         refl_frame frame;
         refl_enter(r, &frame, name.text, name.length);

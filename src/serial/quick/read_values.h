@@ -59,24 +59,29 @@ REFL_NOINLINE static const char *take_any_leaf(refl_reader *r, unsigned leaf, co
 }
 
 REFL_INLINE const char *take_in_range(refl_reader *r, const refl_form *form, unsigned leaf,
-                                      const char *at, char *to)
+                                      const char *at, char *to, size_t size)
 {
     char number[sizeof(uint64_t)];
     const char *stop = take_leaf(r, leaf, at, number);
     if (!stop || !refl_is_surely_in_range(form, leaf, number))
         return NULL;
-    refl_store_integer(form->type->size, to, refl_load_integer(leaf, number));
+    refl_store_integer(size, to, refl_load_integer(leaf, number));
     return stop;
 }
 
-REFL_NOINLINE static const char *take_ranged(refl_reader *r, const refl_form *form, const char *at,
-                                             char *to)
+REFL_NOINLINE static const char *take_any_ranged(refl_reader *r, const refl_form *form,
+                                                 const char *at, char *to)
 {
-    if (form->bare_leaf == REFL_LEAF_INT32)
-        return take_in_range(r, form, REFL_LEAF_INT32, at, to);
     if (form->bare_leaf == REFL_LEAF_DOUBLE)
-        return take_in_range(r, form, REFL_LEAF_DOUBLE, at, to);
-    return take_in_range(r, form, form->bare_leaf, at, to);
+        return take_in_range(r, form, REFL_LEAF_DOUBLE, at, to, sizeof(double));
+    return take_in_range(r, form, form->bare_leaf, at, to, form->type->size);
+}
+
+REFL_INLINE const char *take_ranged(refl_reader *r, const refl_form *form, const char *at, char *to)
+{
+    return form->bare_leaf == REFL_LEAF_INT32
+               ? take_in_range(r, form, REFL_LEAF_INT32, at, to, sizeof(int32_t))
+               : take_any_ranged(r, form, at, to);
 }
 
 REFL_NOINLINE static const char *take_any_constant(refl_reader *r, const refl_form *form,
@@ -100,7 +105,7 @@ REFL_INLINE const char *take_constant(refl_reader *r, const refl_form *form, con
     if (!names)
         return take_any_constant(r, form, at, to);
     const refl_string text = guess_text(at);
-    const size_t place = refl_guess_index(&names->table, text);
+    const size_t place = refl_guess_index(&names->tables[READY], text);
     const refl_ready *name = &names->names[place][READY];
     // The end is known long before the guess is checked, so what follows goes by that.
     const char *stop = end_of_text(text);
@@ -149,7 +154,7 @@ static const char *take_array(refl_reader *r, const refl_form *form, const char 
         else if (shortcut == REFL_QUICK_ARRAY)
             at = take_array(r, element, at, to, depth + 1);
         else
-            at = shortcut == REFL_QUICK_RANGED ? take_ranged(r, element, at, to) : NULL;
+            at = shortcut == REFL_QUICK_RANGED ? take_any_ranged(r, element, at, to) : NULL;
         if (!at)
             return NULL;
     }

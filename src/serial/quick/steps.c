@@ -127,7 +127,7 @@ static refl_status make_both_ready(refl_ready *both, refl_arena *arena, refl_str
 }
 
 /// Indexes `count` pairs of ready names, `stride` bytes apart, by what is between their quotes.
-static refl_status index_ready(refl_guess_table *table, refl_arena *arena, const refl_ready *first,
+static refl_status index_ready(refl_guess_table *tables, refl_arena *arena, const refl_ready *first,
                                size_t count, size_t stride, size_t punctuation)
 {
     refl_string room[32];
@@ -138,8 +138,11 @@ static refl_status index_ready(refl_guess_table *table, refl_arena *arena, const
         *name = json->text ? (refl_string){json->text + 1, json->length - punctuation}
                            : (refl_string){0};
     }
-    const refl_status status =
-        name ? refl_guess_table_build(table, arena, &names) : REFL_ERROR_MEMORY;
+    refl_status status =
+        name ? refl_guess_table_build(&tables[REFL_READY_CBOR], arena, &names) : REFL_ERROR_MEMORY;
+    tables[REFL_READY_JSON] = tables[REFL_READY_CBOR];
+    if (status == REFL_OK)
+        status = refl_guess_table_shorten(&tables[REFL_READY_JSON], arena, &names, punctuation - 1);
     refl_pile_free(&names);
     return status;
 }
@@ -242,7 +245,7 @@ REFL_COLD refl_status refl_quick_steps_build(refl_fields *fields, refl_arena *ar
     for (size_t i = 0; i < fields->count; i++)
         REFL_TRY(add_step(steps, step++, arena, &fields->items[i]));
     fields->steps = steps;
-    return index_ready(&steps->table, arena, steps->fields->keys, fields->count, sizeof *step,
+    return index_ready(steps->tables, arena, steps->fields->keys, fields->count, sizeof *step,
                        strlen("\"\":"));
 }
 
@@ -274,6 +277,6 @@ REFL_COLD refl_status refl_quick_names_build(refl_form *form, refl_arena *arena)
             REFL_TRY(make_both_ready(names->names[i], arena, name, "\"", &names->longest));
     }
     form->names = names;
-    return index_ready(&names->table, arena, *names->names, names->count, sizeof *names->names,
+    return index_ready(names->tables, arena, *names->names, names->count, sizeof *names->names,
                        strlen("\"\""));
 }

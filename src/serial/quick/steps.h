@@ -71,7 +71,7 @@ struct refl_quick_steps {
     const refl_quick_step *end;
     size_t count; // from `first` to `end`
     size_t longest_key;
-    refl_guess_table table; // of `fields`
+    refl_guess_table tables[REFL_READY_FORMATS]; // of `fields`
     // Of the optional fields that are not zero when missing: the scalars, and the others.
     uint64_t need_initial, need_filling;
 };
@@ -80,7 +80,7 @@ struct refl_quick_steps {
 struct refl_quick_names {
     uint64_t least;
     size_t count, longest;
-    refl_guess_table table;
+    refl_guess_table tables[REFL_READY_FORMATS];
     refl_ready names[][REFL_READY_FORMATS];
 };
 
