@@ -4,7 +4,7 @@
 // none, the nearest whole unit is.
 #include "value/number_write.h"
 
-#include "value/number_tables.h"
+#include "value/number_everyday.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -33,23 +33,9 @@ char *refl_write_int(char *out, int64_t value)
     return refl_write_uint(refl_put_sign(out, value < 0), ((uint64_t)value ^ flip) - flip);
 }
 
-/// All ones if `condition`, else zero: selects where a branch would be unpredictable.
-REFL_INLINE uint64_t mask_if(bool condition)
-{
-    uint64_t mask = 0 - (uint64_t)condition;
-    REFL_OPAQUE(mask);
-    return mask;
-}
-
 REFL_INLINE int larger(int a, int b)
 {
     return a > b ? a : b;
-}
-
-/// The position of the highest set bit.
-REFL_INLINE unsigned highest_bit(uint64_t bits)
-{
-    return 63 ^ refl_leading_zeros64(bits);
 }
 
 /// power * factor / 2^128, made odd when inexact so that comparing it with even numbers is exact.
@@ -78,7 +64,7 @@ REFL_INLINE shortest find_shortest(refl_binary value, bool lopsided)
     const uint64_t highest = scale_to_odd(power, (quarters + 2) << shift) - odd;
 
     const uint64_t round = highest / 40 * 10;
-    const uint64_t use_round = mask_if(4 * round >= lowest);
+    const uint64_t use_round = refl_mask_if(4 * round >= lowest);
     uint64_t nearest = (centre + 1 + ((centre >> 2) & 1)) / 4;
     nearest += 4 * nearest < lowest;
     return (shortest){(round & use_round) | (nearest & ~use_round), exponent};
@@ -94,7 +80,7 @@ REFL_INLINE shortest widen(shortest number, refl_binary_format format)
     }
     // Normal numbers are short by one digit at most, or floats by two, and unpredictably so.
     for (int round = 0; round < 1 + is_float; round++) {
-        const uint64_t is_short = mask_if(number.digits < REFL_TEN_TO_16);
+        const uint64_t is_short = refl_mask_if(number.digits < REFL_TEN_TO_16);
         number.digits += (9 * number.digits) & is_short;
         number.exponent -= (int)(is_short & 1);
     }
@@ -110,7 +96,7 @@ REFL_INLINE int put_all_digits(char *out, uint64_t digits)
     const refl_digits rest = refl_spread_sixteen(upper % REFL_TEN_TO_8, digits % REFL_TEN_TO_8);
     out[0] = (char)('0' + upper / REFL_TEN_TO_8);
     refl_put_sixteen_digits(out + 1, rest);
-    return 1 + (int)highest_bit(2 * rest.nonzero + 1);
+    return 1 + (int)refl_highest_bit(2 * rest.nonzero + 1);
 }
 
 REFL_INLINE char *put_exponent(char *out, int exponent)
@@ -158,100 +144,22 @@ REFL_INLINE char *put_any(char *out, uint64_t bits, refl_binary_format format)
     return write_digits(out, widen(find_shortest(value, lopsided), format));
 }
 
-static REFL_NOINLINE char *write_any_double(char *out, uint64_t bits)
+REFL_NOINLINE char *refl_write_any_double(char *out, uint64_t bits)
 {
-    return put_any(out, bits, REFL_BINARY64);
+    return bits << 1 < UINT64_C(0x7FF) << 53 ? put_any(out, bits, REFL_BINARY64) : NULL;
 }
 
-static REFL_NOINLINE char *write_any_float(char *out, uint64_t bits)
+REFL_NOINLINE char *refl_write_any_float(char *out, uint64_t bits)
 {
-    return put_any(out, bits, REFL_BINARY32);
-}
-
-/// A magnitude equal to (10 * block + last) / 10^places.
-typedef struct everyday {
-    uint64_t block;
-    uint64_t last;
-} everyday;
-
-/// The shortest decimal for a number that has a refl_digit_step. For these one product is exact, no
-/// limit of the rounding interval is a candidate, and powers of two need no special care.
-REFL_INLINE everyday find_everyday(uint64_t significand, const refl_digit_step *step)
-{
-    const refl_wide tens = refl_multiply_wide(significand, step->size);
-    const uint64_t highest = tens.low + step->size / 2;
-    // The last digit has 60 bits of fraction here, and rounds half to even.
-    const uint64_t units = (tens.low >> 4) * 10;
-    const uint64_t last = (units + ((UINT64_C(1) << 59) - 1) + ((units >> 60) & 1)) >> 60;
-    return (everyday){tens.high + (highest < tens.low), last & ~mask_if(highest < step->size)};
-}
-
-/// Writes the point and all that comes of the block's `first` eight digits. Returns the place of
-/// the digit that follows the block.
-REFL_INLINE char *put_around_point(char *out, uint64_t first, const refl_digit_step *step)
-{
-    const uint64_t whole = first & step->whole_mask;
-    const unsigned unused_bits = refl_trailing_zeros64(whole | step->units_bit) & 56;
-    char *point = out + step->whole_length - unused_bits / 8;
-    char *last = point + step->places;
-    char *fraction = point + 1 + step->gap;
-    const uint64_t fraction_text = (first | REFL_EIGHT_ZEROS) >> step->whole_bits;
-
-    // The zeros that follow the whole digits fill any gap after the point.
-    refl_store64_little(out, (whole >> unused_bits) | REFL_EIGHT_ZEROS);
-    *point = '.';
-    refl_store64_little(fraction, fraction_text);
-    return last;
-}
-
-REFL_INLINE char *put_everyday_float(char *out, everyday number, const refl_digit_step *step)
-{
-    const uint64_t digits = refl_spread_eight(number.block);
-    const uint64_t kept = highest_bit(digits | step->kept_bit) / 8;
-    char *last = put_around_point(out, digits, step);
-    *last = (char)('0' + number.last);
-    return last + 1 - ((8 - kept) & mask_if(number.last == 0));
-}
-
-REFL_INLINE char *put_everyday_double(char *out, everyday number, const refl_digit_step *step)
-{
-    const refl_digits digits =
-        refl_spread_sixteen(number.block / REFL_TEN_TO_8, number.block % REFL_TEN_TO_8);
-    // Adding 0xffff carries into bit 16 unless the last digit is zero.
-    const uint64_t always = step->kept_bit | ((number.last + 0xffff) & 0x10000);
-    char *last = put_around_point(out, digits.first, step);
-    refl_store64_little(last - 8, digits.second | REFL_EIGHT_ZEROS);
-    *last = (char)('0' + number.last);
-    return last + 1 - 16 + highest_bit(digits.nonzero | always);
-}
-
-/// Writes a finite number, the short way if it has a refl_digit_step.
-REFL_INLINE char *put_binary(char *out, uint64_t bits, refl_binary_format format)
-{
-    const bool is_float = format.fraction_bits == REFL_BINARY32.fraction_bits;
-    const size_t least = is_float ? REFL_FLOAT_SHIFT_MIN : REFL_DOUBLE_SHIFT_MIN;
-    const size_t most = is_float ? REFL_FLOAT_SHIFT_MAX : REFL_DOUBLE_SHIFT_MAX;
-    const uint64_t hidden = UINT64_C(1) << format.fraction_bits;
-    const size_t stored =
-        (size_t)(bits >> format.fraction_bits) & ((1U << format.exponent_bits) - 1);
-    const size_t index = (size_t)refl_binary_bias(format) + format.fraction_bits - least - stored;
-
-    out = refl_put_sign(out, bits >> refl_binary_sign(format));
-    if (REFL_UNLIKELY(index > most - least))
-        return is_float ? write_any_float(out, bits) : write_any_double(out, bits);
-    const refl_digit_step *step = (is_float ? refl_float_steps : refl_double_steps) + index;
-    REFL_OPAQUE(step);
-    const everyday number = find_everyday((bits & (hidden - 1)) | hidden, step);
-    return is_float ? put_everyday_float(out, number, step)
-                    : put_everyday_double(out, number, step);
+    return (uint32_t)(bits << 1) < UINT32_C(0xFF) << 24 ? put_any(out, bits, REFL_BINARY32) : NULL;
 }
 
 char *refl_write_double(char *out, double value)
 {
-    return put_binary(out, refl_load64(&value), REFL_BINARY64);
+    return refl_put_binary(out, refl_load64(&value), REFL_BINARY64);
 }
 
 char *refl_write_float(char *out, float value)
 {
-    return put_binary(out, refl_load32(&value), REFL_BINARY32);
+    return refl_put_binary(out, refl_load32(&value), REFL_BINARY32);
 }

@@ -2,7 +2,7 @@
 #include "serial/json/layout.h"
 #include "serial/json/scan.h"
 #include "serial/quick/writing.h"
-#include "value/number_write.h"
+#include "value/number_everyday.h"
 
 #define READY REFL_READY_JSON
 #define QUICK(name) refl_json_quick_##name
@@ -14,6 +14,8 @@
 #define put_uint32 refl_put_uint32
 #define put_int64 refl_write_int
 #define put_uint64 refl_write_uint
+#define put_float(out, bits) refl_put_binary(out, bits, REFL_BINARY32)
+#define put_double(out, bits) refl_put_binary(out, bits, REFL_BINARY64)
 
 REFL_INLINE char *put_after_key(char *out, size_t margin)
 {
@@ -33,20 +35,6 @@ REFL_INLINE char *put_bool(char *out, bool value)
     static const char words[2][8] = {"false", "true"};
     refl_store64(out, refl_load64(words[value]));
     return out + 5 - value;
-}
-
-REFL_INLINE char *put_float(char *out, uint32_t bits)
-{
-    float value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return REFL_LIKELY(bits << 1 < UINT32_C(0xFF) << 24) ? refl_write_float(out, value) : NULL;
-}
-
-REFL_INLINE char *put_double(char *out, uint64_t bits)
-{
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return REFL_LIKELY(bits << 1 < UINT64_C(0x7FF) << 53) ? refl_write_double(out, value) : NULL;
 }
 
 /// Not zero if a byte of the word needs an escape or is beyond ASCII.

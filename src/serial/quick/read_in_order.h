@@ -54,17 +54,10 @@ REFL_INLINE const char *leave_struct(refl_reader *r, const char *start, const ch
     return stop;
 }
 
-REFL_NOINLINE static const char *read_rest(refl_reader *r, const refl_form *form, char *to,
-                                           position *p)
+REFL_NOINLINE static const char *resume_by_rules(refl_reader *r, const refl_form *form, char *to,
+                                                 const position *p)
 {
     const refl_quick_steps *steps = form->fields->steps;
-    if (r->syntax && refl_skips_unknown(r, form->fields)) {
-        if (!read_by_pattern(r, form->fields, to, p))
-            return NULL;
-        const char *stop = close_items(r, p->at, true, p->index, p->count, r->depth);
-        if (stop && p->step == steps->end && !p->missing && !form->fields->finishes)
-            return leave_struct(r, p->start, stop);
-    }
     const refl_progress progress = {
         .items = {.count = p->count, .index = p->index, .is_map = true, .start = p->start},
         .passed = (size_t)(p->step - steps->fields),
@@ -74,6 +67,20 @@ REFL_NOINLINE static const char *read_rest(refl_reader *r, const refl_form *form
     r->mark = p->start;
     r->at = p->at;
     return r->syntax && refl_resume_struct(r, form, to, &progress) == REFL_OK ? r->at : NULL;
+}
+
+REFL_NOINLINE static const char *read_rest(refl_reader *r, const refl_form *form, char *to,
+                                           position *p)
+{
+    const refl_fields *fields = form->fields;
+    if (r->syntax && refl_skips_unknown(r, fields)) {
+        if (!read_by_pattern(r, fields, to, p))
+            return NULL;
+        const char *stop = close_items(r, p->at, true, p->index, p->count, r->depth);
+        if (stop && p->step == fields->steps->end && !p->missing && !fields->finishes)
+            return leave_struct(r, p->start, stop);
+    }
+    return resume_by_rules(r, form, to, p);
 }
 
 REFL_NOINLINE static const char *take_version(refl_reader *r, const refl_fields *fields,

@@ -263,7 +263,9 @@ static char *write_struct(refl_writer *w, char *out, const refl_form *form, cons
     refl_nest nest = {.is_map = true, .most = form->fields->steps->count};
     if (!(out = write_open(w, out, &nest)))
         return NULL;
-    return write_members(w, out, form->fields, at, &nest, margin_of(w));
+    const size_t margin = margin_of(w);
+    return margin == 0 ? write_members(w, out, form->fields, at, &nest, 0)
+                       : write_members(w, out, form->fields, at, &nest, margin);
 }
 
 /* ---- Lists ---- */
