@@ -4,6 +4,7 @@
 
 #define READY REFL_READY_CBOR
 #define QUICK(name) refl_cbor_quick_##name
+#define read_by_pattern(r, fields, to, p) true // lengths make skipping quick enough
 
 /// The argument of the head at `at`, whatever its major type.
 REFL_INLINE const char *take_head(const refl_reader *r, const char *at, uint64_t *argument)
@@ -192,13 +193,3 @@ static const char *skip_value(const refl_reader *r, const char *at, size_t depth
 #include "serial/quick/keys.h"
 // Only after it:
 #include "serial/quick/read.h"
-
-/// Lengths make skipping quick enough without one.
-static bool read_by_pattern(refl_reader *r, const refl_fields *fields, char *to, position *p)
-{
-    (void)r;
-    (void)fields;
-    (void)to;
-    (void)p;
-    return true;
-}

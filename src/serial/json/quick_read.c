@@ -326,6 +326,10 @@ REFL_NOINLINE static const char *skip_any_value(const refl_reader *r, const char
     return skip_value(r, at, depth);
 }
 
+struct position;
+static bool read_by_pattern(refl_reader *r, const refl_fields *fields, char *to,
+                            struct position *p);
+
 #include "serial/quick/read.h"
 // Only after it:
 #include "serial/json/pattern.h"

@@ -12,9 +12,12 @@
 ///     take_null, take_bool, take_integer, take_float, take_double, take_text, skip_value
 ///     own_text(r, &text)                               a copy with room for a terminator
 ///
-/// It never goes back over more than one scalar, one array of scalars, one skipped value or one
-/// short input, so a read stays linear. Functions named read_ give the end of what they read, or
-/// NULL with an error.
+/// With read_by_pattern(r, fields, to, &position), which is false with an error, the format may
+/// read on where a struct has left its order.
+///
+/// It never goes back over more than one scalar, one array of scalars, one run of skipped members
+/// or one short input, so a read stays linear. Other functions named read_ give the end of what
+/// they read, or NULL with an error.
 // clang-format off
 #include "serial/quick/read_values.h"
 #include "serial/quick/read_in_order.h"

@@ -44,9 +44,6 @@ typedef struct position {
     uint64_t missing;
 } position;
 
-/// The format may read on, and move `p`. False with an error.
-static bool read_by_pattern(refl_reader *r, const refl_fields *fields, char *to, position *p);
-
 REFL_INLINE const char *leave_struct(refl_reader *r, const char *start, const char *stop)
 {
     r->depth--;

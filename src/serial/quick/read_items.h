@@ -176,14 +176,16 @@ REFL_INLINE refl_status read_entry(refl_reader *r, const refl_form *element, ref
         refl_storage_insert(map.type, refl_plan_ready(map.type), map.ptr, key.text, key.length);
     if (!to)
         return refl_failure();
-    const char *stop = take_any_leaf(r, element->shortcut, r->at, to);
+    const char *stop = element->shortcut == REFL_LEAF_INT32
+                           ? take_leaf(r, REFL_LEAF_INT32, r->at, to)
+                           : take_any_leaf(r, element->shortcut, r->at, to);
     if (!stop)
         return refl_read_form(r, element, to, NULL);
     r->at = stop;
     return REFL_OK;
 }
 
-/// A bit for the hash of each key that a map has, which spares most new keys the search.
+/// Two bits for the hash of each key that a map has, which spares most new keys the search.
 typedef struct key_filter {
     uint64_t bits[4];
 } key_filter;
@@ -191,9 +193,11 @@ typedef struct key_filter {
 /// Notes the key in the filter as well.
 REFL_INLINE bool is_repeated(key_filter *filter, refl_ref map, refl_string key)
 {
-    const unsigned place = (unsigned)(refl_hash_bytes(0, key.text, key.length) >> 56);
-    const bool may_be = filter->bits[place / 64] >> place % 64 & 1;
-    filter->bits[place / 64] |= UINT64_C(1) << place % 64;
+    const uint64_t hash = refl_hash_bytes(0, key.text, key.length) * REFL_GOLDEN;
+    const uint64_t bits = UINT64_C(1) << (hash >> 56 & 63) | UINT64_C(1) << (hash >> 50 & 63);
+    uint64_t *word = &filter->bits[hash >> 62];
+    const bool may_be = (*word & bits) == bits;
+    *word |= bits;
     return REFL_UNLIKELY(may_be) && refl_map_ops.find(map.type, map.ptr, key.text, key.length);
 }
 
