@@ -80,16 +80,16 @@ const refl_type *refl_find_type(const char *name)
     return type;
 }
 
-size_t refl_list_types(const refl_type *base, const refl_type **types, size_t capacity)
+size_t refl_select_types(refl_type_test *test, const void *context, const refl_type **types,
+                         size_t capacity)
 {
     size_t count = 0;
     refl_lock();
     refl_group *group = refl_registry_update() == REFL_OK ? refl_registry_groups() : NULL;
     for (; group; group = group->later) {
-        const refl_type *type = !refl_group_is_public(group) || refl_group_is_alias(group)
-                                    ? NULL
-                                    : refl_group_type(group);
-        if (!type || (base && (type == base || !refl_is_a(type, base))))
+        const bool is_listed = refl_group_is_public(group) && !refl_group_is_alias(group);
+        const refl_type *type = is_listed ? refl_group_type(group) : NULL;
+        if (!type || !test(type, context))
             continue;
         if (types && count < capacity)
             types[count] = type;
@@ -97,6 +97,16 @@ size_t refl_list_types(const refl_type *base, const refl_type **types, size_t ca
     }
     refl_unlock();
     return count;
+}
+
+static bool derives_from(const refl_type *type, const void *base)
+{
+    return !base || (type != base && refl_is_a(type, base));
+}
+
+size_t refl_list_types(const refl_type *base, const refl_type **types, size_t capacity)
+{
+    return refl_select_types(derives_from, base, types, capacity);
 }
 
 refl_status refl_gather_types(const refl_type *base, refl_pile *types)

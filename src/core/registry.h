@@ -65,6 +65,12 @@ const refl_node *refl_group_node_outside(const refl_group *group, const refl_ima
 /// every name looked up afresh.
 void refl_registry_replace(const refl_image *gone);
 
+/// refl_list_types for those that pass a test. It takes the lock itself, and runs the test under
+/// it.
+typedef bool refl_type_test(const refl_type *type, const void *context);
+size_t refl_select_types(refl_type_test *test, const void *context, const refl_type **types,
+                         size_t capacity);
+
 /// What refl_list_types gives, in an empty pile that the caller frees. It takes the lock itself.
 refl_status refl_gather_types(const refl_type *base, refl_pile *types);
 

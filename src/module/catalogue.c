@@ -60,22 +60,14 @@ refl_module *refl_module_of(const refl_type *type)
     return module;
 }
 
+static bool belongs_to(const refl_type *type, const void *module)
+{
+    return module_of(type) == module;
+}
+
 size_t refl_module_types(const refl_module *module, const refl_type **types, size_t capacity)
 {
-    size_t count = 0;
-    refl_lock();
-    refl_group *group = refl_registry_update() == REFL_OK ? refl_registry_groups() : NULL;
-    for (; group; group = group->later) {
-        const bool is_listed = refl_group_is_public(group) && !refl_group_is_alias(group);
-        const refl_type *type = is_listed ? refl_group_type(group) : NULL;
-        if (!type || module_of(type) != module)
-            continue;
-        if (types && count < capacity)
-            types[count] = type;
-        count++;
-    }
-    refl_unlock();
-    return count;
+    return refl_select_types(belongs_to, module, types, capacity);
 }
 
 size_t refl_module_functions(const refl_module *module, const refl_function **functions,

@@ -24,9 +24,9 @@ static refl_status bind(refl_arguments *out, const refl_world *world, const refl
     REFL_TRY(refl_frame_open(&out->frame, signal->detail.signature, args, NULL, count));
     for (size_t i = 0; i < signal->parameter_count; i++) {
         const refl_property *parameter = &signal->parameters[i];
+        char *argument = out->frame.arguments + parameter->offset;
         const refl_type *type = refl_property_type(parameter);
-        out->values[i] =
-            refl_value_view((refl_ref){type, out->frame.arguments + parameter->offset});
+        out->values[i] = refl_value_view((refl_ref){type, argument});
         if (!type || refl_check_native(world, &out->values[i]) != REFL_OK)
             return refl_error_in_name(parameter->name);
     }

@@ -14,7 +14,7 @@ typedef struct listing {
 static refl_status list_properties(const listing *l)
 {
     const refl_ref ref = refl_object_ref(l->object);
-    for (size_t i = 0; i < ref.type->property_count; i++) {
+    for (size_t i = 0; ref.type && i < ref.type->property_count; i++) {
         const refl_property *property = &ref.type->properties[i];
         const refl_feature feature = {REFL_FEATURE_PROPERTY, property->name,
                                       (property->flags & REFL_FLAG_HIDDEN) != 0, property, NULL};

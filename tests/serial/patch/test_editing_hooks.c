@@ -85,12 +85,24 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const Card *)a)->name, ((const Card *)b)->name);
 }
 
+/// Which of two equal cards stays must not depend on the C library's qsort.
+static void sort_stably(Cards *cards)
+{
+    for (size_t i = 1; i < cards->count; i++) {
+        for (Card *card = &cards->items[i]; card > cards->items && by_name(card - 1, card) > 0;
+             card--) {
+            const Card moved = *card;
+            *card = card[-1];
+            card[-1] = moved;
+        }
+    }
+}
+
 /// Sorts the cards, drops repeated ones and empty counts, and limits the bet.
 static refl_status hand_loaded(Hand *hand)
 {
     Cards *cards = &hand->cards;
-    if (cards->count > 1)
-        qsort(cards->items, cards->count, sizeof(Card), by_name);
+    sort_stably(cards);
     for (size_t i = cards->count; i-- > 1;) {
         if (by_name(&cards->items[i], &cards->items[i - 1]) == 0) {
             refl_fini(refl_ref_of(Card, &cards->items[i]));
