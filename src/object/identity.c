@@ -57,7 +57,7 @@ void refl_record_not_alive(const refl_object *object)
 
 void refl_record_bad_cast(const refl_type *type, const void *object)
 {
-    if (!refl_object_type(object))
+    if (!refl_home_of(object))
         refl_record_not_alive(object);
     else if (!type)
         refl_record_null("the type");

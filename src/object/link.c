@@ -192,9 +192,10 @@ static refl_link *find_link(const refl_object *sender, refl_connection connectio
 
 refl_status refl_disconnect(void *object, refl_connection connection)
 {
-    refl_world *world = refl_world_of(object);
-    if (!world)
+    const refl_home *home = refl_home_of(object);
+    if (!home)
         return refl_check_alive(object);
+    refl_world *world = home->world;
     refl_link *link = find_link(object, connection);
     if (!link || link->cancelled || (link->ended && link->pending == 0))
         return refl_fail(REFL_ERROR_NOT_FOUND, "the connection has ended, or is not this %s's",

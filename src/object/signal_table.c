@@ -287,13 +287,13 @@ refl_status refl_declare_signal(const refl_type *type, const char *name,
 
 static refl_status check_staged(refl_signal_node *node, const refl_image *staged)
 {
+    const refl_image *replaced = staged->replaces;
     REFL_TRY(find_owner(node));
     if (!node->owner || !(node->owner->flags & REFL_FLAG_IDENTITY))
         return refl_fail(REFL_ERROR_DECLARATION, "it has a signal, but is no reflected object");
     for (const refl_signal_node *other = declared; other; other = other->next) {
-        const bool stays =
-            image_of(other) == staged ||
-            (is_published(other) && (!other->tables || image_of(other) != staged->replaces));
+        const bool stays = image_of(other) == staged ||
+                           (is_published(other) && (!other->tables || image_of(other) != replaced));
         if (other != node && stays && meets(other, node->owner, name_of(node)))
             REFL_TRY(check_repeat(other, node));
     }

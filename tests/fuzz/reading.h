@@ -120,10 +120,13 @@ static inline void check_short_cuts(refl_format format, const uint8_t *data, siz
 {
     const refl_ref direct = refl_new(refl_typeof(Plains)), indirect = refl_new(direct.type);
     refl_value document = {0};
-    if (read_as(format, direct, data, size, NULL) == REFL_OK) {
-        REQUIRE(read_as(format, refl_value_ref(&document), data, size, NULL) == REFL_OK);
-        REQUIRE(may_be_rounded(&document) ||
-                (refl_document_read(indirect, &document, NULL) == REFL_OK &&
+    const refl_read_options options = {.ignore_unknown = size % 2, .plain_values = true};
+    if (read_as(format, direct, data, size, &options) == REFL_OK) {
+        // What is skipped must be well formed, but need not fit a refl_value.
+        const refl_status whole = read_as(format, refl_value_ref(&document), data, size, &options);
+        REQUIRE(whole == REFL_OK || (options.ignore_unknown && whole != REFL_ERROR_SYNTAX));
+        REQUIRE(whole != REFL_OK || may_be_rounded(&document) ||
+                (refl_document_read(indirect, &document, &options) == REFL_OK &&
                  refl_equal(direct, indirect)));
         require_round_trips(direct);
     }

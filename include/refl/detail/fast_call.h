@@ -275,7 +275,7 @@ REFL_INLINE char *refl_place_in(refl_pack_room *room, uint64_t offsets, size_t i
     return room->bytes + (index ? offsets >> 8 * (index - 1) & 0xFF : 0);
 }
 
-/// For an argument of any type that only the library takes.
+/// For an argument of any type that only the library takes. NOLINTNEXTLINE(cert-dcl50-cpp)
 REFL_UNUSED static inline bool refl_take_nothing(REFL_UNUSED const refl_inlet *inlet, ...)
 {
     return false;
