@@ -156,7 +156,7 @@ static refl_status take_integer(bool negative, uint64_t argument, refl_token *to
 static refl_status take_big_integer(refl_reader *r, bool negative, refl_token *token)
 {
     head h = {0};
-    refl_string bytes;
+    refl_string bytes = {0};
     uint64_t argument = 0;
     REFL_TRY(take_head(r, &h));
     if (h.major != REFL_CBOR_BYTES)
