@@ -304,7 +304,7 @@ static refl_status check_image(const refl_image *staged)
 {
     REFL_TRY(find_owners());
     for (refl_signal_node *node = declared; node; node = node->next)
-        if (image_of(node) == staged && check_staged(node, staged) != REFL_OK)
+        if (staged && image_of(node) == staged && check_staged(node, staged) != REFL_OK)
             return refl_error_of(node->spelling);
     return REFL_OK;
 }

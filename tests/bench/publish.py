@@ -80,7 +80,7 @@ def chart(rows):
 
 def main(with_gcc, with_clang):
     rows = list(rows_of(with_gcc).values())
-    if not rows or "skipped" in with_gcc.split("\n\n")[0]:
+    if not rows or re.search(r" skipped$", with_gcc, re.MULTILINE):
         sys.exit("publish: the run has no rows, or lacks a peer")
     costs = with_gcc.split("\n\n", 1)[1]
     section = f"{table(rows, rows_of(with_clang))}\n## Costs\n\n```text\n{costs}```\n"

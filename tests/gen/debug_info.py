@@ -42,12 +42,20 @@ def members(entry, start=0):
             yield from members(member["type"], start + number(member, "data_member_location"))
 
 
+def first_bit(member):
+    """Clang gives a bit-field's place in the older form: from the top of a unit of storage."""
+    if "bit_offset" not in member:
+        return number(member, "data_bit_offset")
+    unit_end = 8 * (number(member, "data_member_location") + number(member, "byte_size"))
+    return unit_end - number(member, "bit_offset") - number(member, "bit_size")
+
+
 def facts(entry, pointer_size):
     """The lines that print_layouts.c prints for a type, without its name."""
     lines = [f"size {size_of(entry, pointer_size)}"]
     for member, start in members(entry):
         if "bit_size" in member:
-            byte = start + number(member, "data_bit_offset") // 8
+            byte = start + first_bit(member) // 8
             lines.append(f".{member['name']} bits in {byte}")
         else:
             offset = start + number(member, "data_member_location")
