@@ -56,6 +56,17 @@ REFL_NOINLINE static refl_ref new_in_general(const refl_type *type)
     return (refl_ref){type, instance};
 }
 
+/// The copy is most of refl_new's own work, so it has one more class of sizes than refl_copy_bytes.
+REFL_INLINE void copy_image(char *to, const char *image, size_t size)
+{
+    if (size - 64 > 32) {
+        refl_copy_bytes(to, image, size);
+        return;
+    }
+    memcpy(to, image, 64);
+    memcpy(to + size - 32, image + size - 32, 32);
+}
+
 refl_ref refl_new(const refl_type *type)
 {
     const refl_plan *plan = REFL_LIKELY(type) ? refl_plan_ready(type) : NULL;
@@ -63,7 +74,7 @@ refl_ref refl_new(const refl_type *type)
     if (REFL_UNLIKELY(!instance))
         return new_in_general(type);
     // Reading these again costs less than keeping them across the call.
-    refl_copy_bytes(instance, refl_plan_ready(type)->image, type->size);
+    copy_image(instance, refl_plan_ready(type)->image, type->size);
     return (refl_ref){type, instance};
 }
 
@@ -152,7 +163,9 @@ refl_status refl_copy(refl_ref to, refl_ref from)
     const refl_plan *plan = refl_plan_ready(to.type);
     if (REFL_UNLIKELY(!plan || !plan->spans))
         return copy_in_general(to, from);
-    return named(refl_replace_flat(plan, to.ptr, from.ptr), to.type);
+    return REFL_LIKELY(refl_replace_flat(plan, to.ptr, from.ptr) == REFL_OK)
+               ? REFL_OK
+               : refl_error_of(to.type->name);
 }
 
 static refl_status refuse_inside(void *address, void *start, size_t size)

@@ -9,9 +9,9 @@
 #endif
 
 #define REFL_UNUSED __attribute__((unused))
-#ifdef __OPTIMIZE__
+#if defined(__OPTIMIZE__) || !defined(REFL_BUILDING)
 #define REFL_INLINE static inline __attribute__((always_inline, unused))
-#else // forced inlining would keep every dead branch, in frames of up to 80 KiB
+#else // the library's frames would keep every dead branch, and take up to 80 KiB
 #define REFL_INLINE __attribute__((unused)) static inline
 #endif
 #define REFL_NOINLINE __attribute__((noinline))
