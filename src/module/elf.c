@@ -4,6 +4,10 @@
 #include <link.h>
 #include <string.h>
 
+/// The linker names the header of the program or library that this code is in.
+extern const ElfW(Ehdr) refl_own_header __asm__("__ehdr_start")
+    __attribute__((visibility("hidden")));
+
 static ElfW(Ehdr) header_of(const refl_buffer *bytes)
 {
     ElfW(Ehdr) header;
@@ -33,7 +37,9 @@ refl_status refl_binary_check(const refl_buffer *bytes)
     if (bytes->size < sizeof(ElfW(Ehdr)) || bytes->data[0] == '\0')
         return refl_fail_incomplete();
     const ElfW(Ehdr) header = header_of(bytes);
-    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phentsize != sizeof(ElfW(Phdr)))
+    // musl would load the code of another processor.
+    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+        header.e_machine != refl_own_header.e_machine || header.e_phentsize != sizeof(ElfW(Phdr)))
         return refl_fail_foreign();
     if (!refl_binary_holds(bytes, header.e_phoff, header.e_phnum * sizeof(ElfW(Phdr))) ||
         !refl_binary_holds(bytes, header.e_shoff, header.e_shnum * sizeof(ElfW(Shdr))))
